@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: play demo test lint bench boards test-boards words lock tools clean
+.PHONY: play demo test lint bench release boards test-boards words lock tools clean
 
 # The virtual table in a browser.
 play: $(VENV)/.installed
@@ -27,6 +27,10 @@ bench: $(VENV)/.installed-bench
 	for run in "referee -n 8 --seed 61000" referee_stress computer rules scan startup watchers kills sync_order "day --idle-scan-ms 500" cafe; do \
 		echo "== $$run"; $(BIN)/python -m benchmarks.$$run || exit 1; \
 	done
+
+# The file that updates a table from its staff page or a USB stick.
+release: $(VENV)/.installed
+	$(BIN)/python -m companion.appliance.updates.release $(ARGS)
 
 # Remakes the circuit boards, sheets, printed parts and parts list. hardware/README.md lists the programs that it needs.
 boards: $(VENV)/.installed-hardware

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Installs, upgrades or removes Board Companion on Raspberry Pi OS. See docs/install.md.
 set -euo pipefail
+shopt -s nullglob
 umask 022
 
 here=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
@@ -22,6 +23,8 @@ readonly END='# Board Companion: to here'
 readonly SPI_PANEL_OVERLAY=dtoverlay=spi1-1cs
 readonly DEVICE_GROUPS=(audio dialout gpio i2c spi video)
 readonly MODULES=/etc/modules-load.d/companion.conf
+# What the parts' trees put on the system, so that a later installer can remove files that it no longer ships.
+readonly PART_FILES=/usr/local/share/companion/installed-files
 declare -rA FILES=(
     [companion.service]=/etc/systemd/system/companion.service
     [70-companion-die.rules]=/etc/udev/rules.d/70-companion-die.rules
@@ -83,8 +86,34 @@ check_system() {
     fi
 }
 
+# A part is a folder beside this script. Its file `packages` names apt packages, and its tree `root` is copied onto /.
+part_packages() {
+    local list
+    for list in "$here"/*/packages; do awk '{ sub(/#.*/, "") } NF { print $1 }' "$list"; done
+}
+
+shipped_part_files() {
+    local tree
+    for tree in "$here"/*/root; do find "$tree" ! -type d -printf '/%P\n'; done | sort
+}
+
+installed_part_files() {
+    if [[ -f $root$PART_FILES ]]; then cat "$root$PART_FILES"; fi
+}
+
+# Reads paths, and prints the names of the installed units among them. A template cannot be started by its own name.
+units_among() {
+    local path
+    while read -r path; do
+        if [[ $path =~ /systemd/system/[^/@]+$ && -f $root$path ]] && grep -q "$1" "$root$path"; then
+            echo "${path##*/}"
+        fi
+    done
+}
+
 install_packages() {
     local packages=(python3-venv python3-lgpio polkitd sudo espeak-ng alsa-utils)
+    mapfile -t -O "${#packages[@]}" packages < <(part_packages)
     if [[ $spi_panel == yes ]]; then packages+=(python3-spidev python3-rpi-lgpio); fi
     inside apt-get update
     inside env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${packages[@]}"
@@ -117,10 +146,11 @@ build_release() {
     chmod 755 "$unfinished"
     release=${unfinished#"$root"}
     mkdir "$unfinished/source"
-    cp -r "$here"/../{pyproject.toml,README.md,LICENSE,companion,firmware} "$unfinished/source"
+    cp -r "$here"/../{pyproject.toml,constraints.txt,README.md,LICENSE,companion,firmware} "$unfinished/source"
     # lgpio comes from apt, since PyPI lacks a wheel of it for newer Pythons.
     inside python3 -m venv --system-site-packages "$release"
-    inside "$release/bin/python" -m pip install --no-cache-dir "${release}/source[bluetooth]"
+    inside "$release/bin/python" -m pip install --no-cache-dir "${release}/source[bluetooth]" \
+        --constraint "$release/source/constraints.txt"
     rm -r "$unfinished/source"
     inside "$release/bin/companion" --version
 }
@@ -142,6 +172,43 @@ install_files() {
     for name in "${!FILES[@]}"; do install -D --mode=644 "$here/$name" "$root${FILES[$name]}"; done
     chmod 755 "$root${FILES[companion]}"
     install -D --mode=644 <(echo i2c-dev) "$root$MODULES"
+}
+
+remove_part_files() {
+    local path unit
+    for unit in $(printf '%s\n' "$@" | units_among '^\[Unit\]'); do
+        if is_running; then inside systemctl stop "$unit"; fi
+        inside systemctl --quiet disable "$unit"
+    done
+    for path in "$@"; do
+        rm -f "$root$path"
+        if [[ $path == */systemd/system/*.d/* ]]; then rmdir "$root${path%/*}" 2>/dev/null || true; fi
+    done
+}
+
+install_parts() {
+    local tree path mode unit dropped
+    mapfile -t dropped < <(comm -23 <(installed_part_files | sort) <(shipped_part_files))
+    remove_part_files "${dropped[@]}"
+    install -D --mode=644 <(shipped_part_files) "$root$PART_FILES"
+    for tree in "$here"/*/root; do
+        while read -r path; do
+            if [[ -x $tree/$path ]]; then mode=755; else mode=644; fi
+            install -D --mode="$mode" "$tree/$path" "$root/$path"
+        done < <(find "$tree" ! -type d -printf '%P\n')
+    done
+    inside systemd-sysusers
+    for unit in $(enabled_part_units); do inside systemctl enable "$unit"; done
+}
+
+enabled_part_units() {
+    installed_part_files | units_among '^\[Install\]'
+}
+
+restart_parts() {
+    local path unit
+    for path in $(installed_part_files | grep '/tmpfiles\.d/'); do inside systemd-tmpfiles --create "$path"; done
+    for unit in $(enabled_part_units); do inside systemctl restart --no-block "$unit"; done
 }
 
 # Prints the boot configuration without our lines, or with "ours" only those.
@@ -213,7 +280,11 @@ install_table() {
     switch_to_release
     install_files
     inside systemctl enable companion
-    if is_running; then reload_system; fi
+    install_parts
+    if is_running; then
+        reload_system
+        restart_parts
+    fi
     add_spi_polling
     if [[ ${our_boot_lines//$'\r'/} != "$(bus_lines)" ]]; then
         write_boot_file "$BOOT_CONFIG" "$(boot_lines)" "$(bus_lines)"
@@ -226,7 +297,9 @@ install_table() {
 }
 
 uninstall_table() {
-    local path
+    local path part_files
+    mapfile -t part_files < <(installed_part_files)
+    remove_part_files "${part_files[@]}" "$PART_FILES"
     if [[ -e $root${FILES[companion.service]} ]]; then
         if is_running; then inside systemctl stop companion; fi
         inside systemctl disable companion

@@ -1,5 +1,7 @@
 """The installer against a scratch root. Its files are real; `chroot`, its only way to system commands, is a stub."""
 
+import shutil
+
 import pytest
 
 from companion.config import load_config
@@ -16,7 +18,7 @@ case "$*" in
 "id companion") test -e "$root/etc/passwd" ;;
 useradd*) echo companion >> "$root/etc/passwd" ;;
 "dpkg --print-architecture") echo "${ARCHITECTURE-arm64}" ;;
-*"pip install"*) test -z "${OFFLINE-}" && test -e "$root${6%"[bluetooth]"}/firmware/main.py" ;;
+*"pip install"*) test -z "${OFFLINE-}" && test -e "$root${6%"[bluetooth]"}/firmware/main.py" && test -e "$root$8" ;;
 esac
 """
 
@@ -30,13 +32,28 @@ class Pi:
         self.stubs = Stubs(folder / "stubs")
         self.stubs.add("chroot", CHROOT)
         self.stubs.add("sync")
+        self.checkout = folder / "a checkout"
+        for name in ("pyproject.toml", "constraints.txt", "README.md", "LICENSE", "companion/a", "firmware/main.py"):
+            self.ship(f"../{name}", "")
+        for path in FOLDER.iterdir():
+            if path.is_file():
+                shutil.copy(path, self.checkout / "systemd")
+
+    def ship(self, path, text, mode=0o644):
+        """Adds a file to the checkout's systemd folder, which starts with no parts."""
+        file = (self.checkout / "systemd" / path).resolve()
+        (self.checkout / "systemd").mkdir(parents=True, exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+        file.chmod(mode)
+        return file
 
     def write(self, path, text):
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text)
 
     def attempt(self, *options, **environment):
-        return self.stubs.run([FOLDER / "install.sh", "--root", self.root, *options], **environment)
+        return self.stubs.run([self.checkout / "systemd/install.sh", "--root", self.root, *options], **environment)
 
     def install(self, *options):
         done = self.attempt(*options)
@@ -128,6 +145,49 @@ def test_a_system_that_is_only_mounted_has_nothing_started(pi):
     pi.install()
     pi.install()
     assert pi.ran("systemctl") + pi.ran("udevadm") == ["systemctl enable companion"]
+
+
+def ship_a_bell(pi):
+    pi.ship("bell/packages", "# For the chime\nsox\n\nbeep")
+    pi.ship("bell/root/usr/local/lib/ring", "#!/bin/sh\n", 0o700)
+    pi.ship("bell/root/etc/tmpfiles.d/bell.conf", "d /run/bell\n", 0o600)
+    units = "bell/root/etc/systemd/system"
+    pi.ship(f"{units}/companion.service.d/bell.conf", "[Unit]\nWants=bell.path\n")
+    pi.ship(f"{units}/bell.service", "[Unit]\n")
+    pi.ship(f"{units}/bell@.service", "[Unit]\n[Install]\n")
+    return pi.ship(f"{units}/bell.path", "[Unit]\n[Install]\n")
+
+
+def test_a_part_brings_its_packages_files_users_and_units(pi):
+    ship_a_bell(pi)
+    pi.install()
+    assert pi.ran("env DEBIAN_FRONTEND")[0].endswith(" alsa-utils sox beep")
+    assert (pi.root / "usr/local/lib/ring").stat().st_mode & 0o777 == 0o755
+    assert (pi.root / "etc/tmpfiles.d/bell.conf").stat().st_mode & 0o777 == 0o644
+    assert pi.ran("systemd-") == ["systemd-sysusers", "systemd-tmpfiles --create /etc/tmpfiles.d/bell.conf"]
+    assert pi.ran("systemctl enable") == ["systemctl enable companion", "systemctl enable bell.path"]
+    assert pi.ran("systemctl restart") == ["systemctl restart --no-block bell.path"]
+
+
+def test_an_upgrade_removes_what_a_part_no_longer_ships(pi):
+    unit = ship_a_bell(pi)
+    pi.install()
+    before = pi.files
+    unit.unlink()
+    pi.install()
+    assert before.keys() - pi.files.keys() == {"etc/systemd/system/bell.path"}
+    assert pi.ran("systemctl --quiet disable") == ["systemctl --quiet disable bell.path"]
+
+
+def test_uninstalling_removes_the_real_parts_too(pi):
+    shutil.copytree(FOLDER, pi.checkout / "systemd", dirs_exist_ok=True)
+    ship_a_bell(pi)
+    fresh = pi.files
+    pi.install()
+    pi.install("--uninstall")
+    assert pi.files.keys() - fresh.keys() == {"etc/companion/companion.toml", "etc/passwd"}
+    assert {"systemctl stop bell.path", "systemctl stop bell.service"} <= set(pi.ran("systemctl"))
+    assert not (pi.root / "etc/systemd/system/companion.service.d").exists()
 
 
 def refusal(pi, *options, **environment):
