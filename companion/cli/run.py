@@ -5,8 +5,11 @@ import asyncio
 import importlib
 import logging
 import os
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from companion.config import Config, add_config_argument, load_config, load_kiosk_config
@@ -26,6 +29,7 @@ from companion.devices.speaker import Speaker
 from companion.model.errors import UserError
 
 if TYPE_CHECKING:
+    from companion.appliance.services import Services
     from companion.simulation.virtual_table import VirtualTable
 
 log = logging.getLogger(__name__)
@@ -65,8 +69,13 @@ def run_table(config: Config, gpio: Gpio, system: System) -> None:
     ):
         log.info("The table is running. Its data is in %s.", config.data_folder)
         api = TableApi(daemon)
-        pages = [optional(_lazy("companion.web.server", api))] if config.settings.web.enabled else []
-        _serve(config, daemon, [*pages, *_edges(api)])
+
+        async def pages(services: "Services") -> None:
+            if config.settings.web.enabled:
+                server = await _imported("companion.web.server")
+                await optional(partial(server.serve, api, services))()
+
+        _serve(config, daemon, optional(_edge(api, True, pages)))
 
 
 def run_virtual(config: Config) -> None:
@@ -82,26 +91,29 @@ def run_virtual(config: Config) -> None:
             # The page speaks, so this computer's own sound card is used only if the settings name it.
             closing(Voice(table.daemon, Speaker(speech_worker, cards=None))),
         ):
-            pages = _lazy("companion.simulation.browser.server", table, pin)
-            _serve(config, table, [pages, *_edges(table.api)])
+
+            async def pages(services: "Services") -> None:
+                await (await _imported("companion.simulation.browser.server")).serve(table, pin, services)
+
+            _serve(config, table, _edge(table.api, False, pages))
 
 
-def _serve(config: Config, table: "Daemon | VirtualTable", edges: list[Edge]) -> None:
+def _serve(config: Config, table: "Daemon | VirtualTable", edge: Edge) -> None:
     clock = ScanClock()
     with config.disk.on_worker(lambda: table.scan_meanwhile(clock())):
-        asyncio.run(serve(table, clock, Notifier(os.environ), edges))
+        asyncio.run(serve(table, clock, Notifier(os.environ), [edge]))
 
 
-def _lazy(module: str, *arguments: object) -> Edge:
-    """That module's `serve`. It is imported beside the scans, so that the first button need not wait for it."""
+def _edge(api: TableApi, real: bool, pages: "Callable[[Services], Awaitable[None]]") -> Edge:
+    """The appliance's services, and the pages that control them."""
 
     async def edge() -> None:
-        imported = await asyncio.to_thread(importlib.import_module, module)
-        await imported.serve(*arguments)
+        services = (await _imported("companion.appliance.services")).Services(api, real)
+        await asyncio.gather(services.run(), pages(services))
 
     return edge
 
 
-def _edges(api: TableApi) -> list[Edge]:
-    """The network services that the settings ask for."""
-    return [optional(_lazy("companion.cafe.reporter", api))] if api.config.settings.mqtt.host else []
+async def _imported(module: str) -> ModuleType:
+    """It is imported beside the scans, so that the first button need not wait for it."""
+    return await asyncio.to_thread(importlib.import_module, module)

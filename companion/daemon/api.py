@@ -36,6 +36,8 @@ from companion.shell import revising
 from companion.shell.commentary import Speech
 from companion.shell.inputs import CallAnswered, CallSeen, DoWithout, PutAway
 from companion.shell.outputs import TableStatus
+from companion.shell.updates import TableUpdates
+from companion.shell.wifi import TableWifi
 from companion.store.games import Progress, StoredGame
 from companion.store.recording_folder import RecordingFolder
 
@@ -129,6 +131,12 @@ class TableApi:
 
     def network_addresses(self) -> Sequence[str]:
         return self._host.network_addresses()
+
+    def set_wifi(self, wifi: TableWifi | None) -> None:
+        self._host.wifi = wifi
+
+    def set_updates(self, updates: TableUpdates | None) -> None:
+        self._host.updates = updates
 
     def try_pin(self, pin: str) -> PinVerdict:
         """Wrong guesses from all phones count together, but never against the panel."""

@@ -24,6 +24,8 @@ from companion.referee.journal import Journal, Played
 from companion.referee.match import Match
 from companion.screens.tunes import Tune
 from companion.shell.host import Count, Depth, Resumption, StoredMatch, Unfinished
+from companion.shell.updates import TableUpdates
+from companion.shell.wifi import TableWifi
 from companion.store.games import Progress, StoredGame
 from companion.store.recovery import Recovery
 from companion.store.store import Store
@@ -49,6 +51,8 @@ class TableHost:
         self.count_file = CountFile(config.data_folder, config.disk)
         self.site: Site | None = None
         self.wireless_die: WirelessDie | None = None
+        self.wifi: TableWifi | None = None
+        self.updates: TableUpdates | None = None
         self._config = config
         self._start_recording = start_recording
         self._system = system

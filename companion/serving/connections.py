@@ -54,6 +54,7 @@ class Connections:
             self.prolong(request.transport)
             return await handler(request)
 
+        app[_CONNECTIONS] = self
         app.middlewares.append(prolonging)
         app.on_response_prepare.append(add_headers)
         runner = web.AppRunner(
@@ -109,6 +110,14 @@ class Connections:
             if _has_ended(transport) or now >= connection.deadline:
                 _end(transport)
                 del self._open[transport]
+
+
+_CONNECTIONS = web.AppKey("connections", Connections)
+
+
+def keep_open(request: web.Request) -> None:
+    """For a handler that takes long. Its client then has the whole patience again."""
+    request.app[_CONNECTIONS].prolong(request.transport)
 
 
 def _has_ended(transport: asyncio.Transport) -> bool:

@@ -16,6 +16,8 @@ from companion.referee.inputs import Input
 from companion.referee.match import Match
 from companion.screens.scenes import Content
 from companion.screens.tunes import Tune
+from companion.shell.updates import TableUpdates
+from companion.shell.wifi import TableWifi
 
 
 class StoredMatch(Protocol):
@@ -127,6 +129,12 @@ class Host(Protocol):
 
     @property
     def wireless_die(self) -> WirelessDie | None: ...
+
+    @property
+    def wifi(self) -> TableWifi | None: ...
+
+    @property
+    def updates(self) -> TableUpdates | None: ...
 
     def games(self) -> Sequence[str]:
         """The games whose mats this table has, or all of them if it cannot tell."""

@@ -19,6 +19,7 @@ from companion.shell.sensors import MASK, UNMASK, SensorPicker
 from companion.shell.table import Table
 from companion.shell.text_entry import ask_name, ask_new_pin, behind_pin
 from companion.shell.turning import TurningTheMap
+from companion.shell.update_screens import update_rows
 from companion.shell.widgets import Confirm, MenuScreen, Row, choose, tell
 
 
@@ -42,6 +43,7 @@ def _rows(table: Table) -> list[Row]:
         _per_game(table, line("Default rules"), _default_rules, [game for game in games if game.options]),
         Row(line("Table settings"), lambda: _table_settings(table)),
         *bluetooth_rows(table),
+        *update_rows(table),
         Row(line("Shut down"), lambda: _confirm_shutdown(table)),
     ]
 

@@ -1,6 +1,7 @@
 """The fixed text of the pages. A page names one as $key, and a script as `say.key`."""
 
 from companion.model.messages import Message, line, page
+from companion.web import upkeep
 
 PHRASES: dict[str, Message] = {
     # Every page
@@ -136,4 +137,7 @@ PHRASES: dict[str, Message] = {
     "recordings": page("Recordings"),
     "recordings_help": page("Attach one to a bug report. A game with dealt cards has none until it is over."),
     "download": page("Download"),
+    "network_tab": page("Network"),
+    "upkeep_tab": page("Upkeep"),
+    **upkeep.PHRASES,
 }

@@ -12,6 +12,7 @@ from ipaddress import ip_address
 
 from aiohttp import web
 
+from companion.appliance.services import Services
 from companion.daemon.api import TableApi
 from companion.model.errors import UserError
 from companion.serving import cause_of, listen, site_of
@@ -26,6 +27,7 @@ from companion.web.past_games import PastGames
 from companion.web.seats import SeatRoutes
 from companion.web.staff import Staff
 from companion.web.throws import ThrowRoutes
+from companion.web.upkeep import upkeep_routes
 
 RETRY_SECONDS = 5
 _PAGES = {"/watch": "watch", "/games": "games", "/hand": "hand", "/{s:[Ss]}/{code}": "hand", "/staff": "staff"}
@@ -36,7 +38,9 @@ log = logging.getLogger(__name__)
 
 
 class Server:
-    def __init__(self, api: TableApi, limits: Limits, front_page: str = "watch") -> None:
+    def __init__(
+        self, api: TableApi, limits: Limits, services: Services | None = None, front_page: str = "watch"
+    ) -> None:
         self.connections = Connections(limits)
         self.live = Live(api)
         self.app = web.Application(middlewares=[guard(api, limits)], client_max_size=BODY_BYTES)
@@ -52,7 +56,7 @@ class Server:
                 *SeatRoutes(api, limits).routes(),
                 *ThrowRoutes(api, limits).routes(),
                 *NameRoutes(api, limits).routes(),
-                *Staff(api, limits).routes(),
+                *Staff(api, limits).routes(upkeep_routes(api, services or Services(api))),
             ]
         )
 
@@ -86,10 +90,10 @@ async def _listener(host: str, number: int) -> socket.socket:
         await asyncio.sleep(RETRY_SECONDS)
 
 
-async def serve(api: TableApi) -> None:
+async def serve(api: TableApi, services: Services | None = None) -> None:
     """Runs until it is cancelled."""
     settings = api.config.settings.web
     with await _listener(settings.host, settings.port) as listener:
-        async with Server(api, Limits()).serving(listener):
+        async with Server(api, Limits(), services).serving(listener):
             log.info("The web pages are on port %d.", listener.getsockname()[1])
             await asyncio.Future()

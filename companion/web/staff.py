@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import math
+from typing import cast
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
@@ -36,7 +37,7 @@ class Staff:
         self._sessions = Sessions(api)
         self._guesses = Allowance(limits.guesses)
 
-    def routes(self) -> list[web.RouteDef]:
+    def routes(self, further: list[web.RouteDef]) -> list[web.RouteDef]:
         locked: list[tuple[str, str, Handler]] = [
             ("POST", "/sign-out", self._sign_out),
             ("POST", "/pin", self._change_pin),
@@ -52,6 +53,7 @@ class Staff:
             ("POST", "/put-away", self._put_away),
             ("GET", "/recordings", self._recordings),
             ("GET", f"/recordings/{NUMBER}/{{sitting:[0-9]{{1,4}}}}", self._recording),
+            *((route.method, route.path, cast(Handler, route.handler)) for route in further),
         ]
         routes = [web.route(method, PREFIX + path, self._behind_the_pin(handler)) for method, path, handler in locked]
         return [web.post(f"{PREFIX}/sign-in", self._sign_in), *routes]

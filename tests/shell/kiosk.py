@@ -106,6 +106,8 @@ class Host:
     def __init__(self):
         self.phones = Phones()
         self.wireless_die = None
+        self.wifi = None
+        self.updates = None
         self.stored_matches, self.tunes, self.calibrations = [], [], []
         self.calibrated = set(GAMES)
         self.seeds = 100

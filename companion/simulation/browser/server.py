@@ -7,6 +7,7 @@ import socket
 
 from aiohttp import web
 
+from companion.appliance.services import Services
 from companion.serving import cause_of, listen, site_of
 from companion.simulation.browser.controls import Controls
 from companion.simulation.browser.feed_parts import FeedParts
@@ -23,8 +24,8 @@ LONGEST_REST_MS = 200
 
 
 class VirtualServer(Server):
-    def __init__(self, table: VirtualTable, limits: Limits) -> None:
-        super().__init__(table.api, limits, front_page="table")
+    def __init__(self, table: VirtualTable, limits: Limits, services: Services | None = None) -> None:
+        super().__init__(table.api, limits, services, front_page="table")
         self.host = BrowserTable(table)
         self._table = table
         self._controls = Controls(self.host)
@@ -69,10 +70,10 @@ def _listen(number: int) -> socket.socket:
         return listen(LOOPBACK, 0)
 
 
-async def serve(table: VirtualTable, pin: str) -> None:
+async def serve(table: VirtualTable, pin: str, services: Services) -> None:
     """Runs until it is cancelled. If the port in the settings is taken, any free one will do."""
     with _listen(table.api.config.settings.web.port) as listener:
-        async with VirtualServer(table, Limits()).serving(listener):
+        async with VirtualServer(table, Limits(), services).serving(listener):
             site = site_of(*listener.getsockname())
             print(f"Play at {site}/\nStaff page: {site}/staff with PIN {pin}\nCtrl-C stops the table.", flush=True)
             await asyncio.Future()
