@@ -48,6 +48,8 @@ class Config:
         """Why the last change holds only until the next start, if the disk refused it."""
         self.refused_writes = 0
         """Rises whenever the disk refuses a change, so that whoever made it can be told."""
+        self.is_paired = False
+        """Whether the table has a pairing that its counter still honours. The link to the counter keeps this true."""
         self.disk = Disk()
         """Runs every write to the data folder."""
         self._file = file or {}
@@ -72,6 +74,11 @@ class Config:
     def changes(self) -> list[Change]:
         """The keys in which the table differs from its file."""
         return self._saved.in_force(self._file)
+
+    @property
+    def has_counter(self) -> bool:
+        """Whether a guest's call has anywhere to go."""
+        return self.is_paired or self.settings.table.counter or bool(self.settings.mqtt.host)
 
     def change(self, sections: Mapping[str, Mapping[str, object]]) -> None:
         """Takes keys as in the file: `change({"table": {"language": "de"}, "ludo.rules": {"tokens": 2}})`."""

@@ -52,6 +52,8 @@ class TableSettings:
     data_folder: Annotated[Path | None, values.path] = None
     """As written in the file. `Config.data_folder` is the one in use."""
     recordings_mb: Annotated[int, values.whole(0, 100_000)] = 200
+    counter: Flag = False
+    """Whether this Pi is also the café's counter."""
 
     @property
     def quarter_turns(self) -> int:
