@@ -9,7 +9,7 @@ from companion.config.parsing import VERSION, Raw
 from companion.config.settings import SECTIONS, Settings
 
 _OWN_KEYS = {
-    "table": {"name", "data_folder"},
+    "table": {"name", "data_folder", "counter"},
     "panel": {"driver", "bus", "address", "rotate"},
     "die": {"port", "bluetooth"},
     "web": {"host", "extra_hosts"},

@@ -51,6 +51,16 @@ class _Reading:
     signals: list[ShellInput]
 
 
+@dataclass(frozen=True, slots=True)
+class LiveDevices:
+    """What can be learnt of the hardware without disturbing a game."""
+
+    read_ports: Callable[[], dict[int, list[int]]]
+    """Takes as long as a scan, so call it at most once between two of them."""
+    panel_answers: bool
+    die: DieStatus
+
+
 class Daemon:
     """It closes the die when it is closed itself. The console and the config are only lent to it."""
 
@@ -133,6 +143,9 @@ class Daemon:
             log.exception("The game %s has failed, and was put away.", self.host.stored_match.game.setup.game)
             self._steady_until = self.now
             return self.shell.give_up_match()
+
+    def devices(self) -> LiveDevices:
+        return LiveDevices(self._console.mats.read_ports, self._console.panel.working, self.die.status)
 
     def sound(self, t: int) -> int | None:
         self._console.buzzer.tick(t)
