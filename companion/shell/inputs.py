@@ -25,12 +25,14 @@ class Sensed:
 class ButtonDown:
     t: int
     button: Button
+    from_die: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class ButtonUp:
     t: int
     button: Button
+    from_die: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,7 @@ from companion.shell.outputs import Display, Playing, TableStatus
 from companion.shell.party import Throws
 from companion.shell.play import PlayScreen, begin
 from companion.shell.table import Table
+from companion.shell.update_screens import OFFER_HINT, follow_updates, open_offer, waiting_offer
 from companion.shell.widgets import tell, tell_not_saved
 from companion.words import Words
 
@@ -199,12 +200,15 @@ class Shell:
             case Sensed():
                 table.presences[given.game].sense(table.now, given.levels)
                 table.brief_match(given.levels)
+            case ButtonDown(from_die=True) | ButtonUp(from_die=True) if not table.stack.top.heeds_die_button:
+                pass
             case ButtonDown():
                 if self._buttons.down(table.now, given.button):
                     self._press(given.button)
             case ButtonUp():
                 if self._buttons.up(table.now, given.button):
                     table.start_afresh()
+                table.stack.top.release(given.button)
             case Throw():
                 self._throw(given)
             case Faults():
@@ -234,6 +238,9 @@ class Shell:
         table, was_asleep = self._table, self._asleep
         table.last_used = table.now
         if was_asleep and not table.stack.top.heeds_waking_press:
+            return
+        if button is Button.UP and (offer := waiting_offer(table)):
+            open_offer(table, offer)
             return
         refused = table.config.refused_writes
         try:
@@ -280,6 +287,7 @@ class Shell:
             # An input may have set a timer that is already due.
             table.panel_match.advance(table.now)
         follow_the_count(table)
+        follow_updates(table)
         top = None
         while top is not table.stack.top:
             top = table.stack.top
@@ -336,6 +344,8 @@ class Shell:
                 statuses.append(Status(line("A piece is lost", "{count} pieces lost", count=count)))
             elif table.host.count.due.intersection(table.host.games()):
                 statuses.append(Status(line("Pieces not counted")))
+            if waiting_offer(table):
+                statuses.append(Status(OFFER_HINT))
             if table.mute:
                 statuses.append(Status(line("Sound is off"), Sign.MUTED))
         return tuple(dict.fromkeys(statuses))

@@ -18,12 +18,18 @@ class Screen(ABC):
     """Whether holding up or down goes on pressing it."""
     heeds_waking_press: ClassVar[bool] = False
     """Whether the press that wakes a dark panel also acts on this screen. Usually it only wakes it."""
+    heeds_die_button: ClassVar[bool] = True
+    """Whether the button on the die can stand in for OK."""
 
     @abstractmethod
     def scene(self) -> Content: ...
 
     @abstractmethod
     def press(self, button: Button) -> None: ...
+
+    def release(self, button: Button) -> None:
+        """A button has come up. It may have gone down on another screen."""
+        return
 
     def tick(self) -> None:
         """Called after anything has happened, and at `deadline`."""
@@ -54,6 +60,10 @@ class Stack:
     @property
     def top(self) -> Screen:
         return self._screens[-1]
+
+    @property
+    def is_unwound(self) -> bool:
+        return len(self._screens) == 1
 
     def find(self, kind: type[S]) -> S | None:
         return next((screen for screen in self._screens if isinstance(screen, kind)), None)

@@ -49,6 +49,11 @@ class Table:
         return self.call is not None and self.call.answered_at is None
 
     @property
+    def is_free(self) -> bool:
+        """Whether it shows its first screen, with nobody playing, setting a game up or waiting for staff."""
+        return self.stack.is_unwound and not self.panel_match and not self.calling
+
+    @property
     def language(self) -> str:
         usual = self.settings.table.language
         return self.party.language or (self.onlookers_language if usual == SOURCE_LANGUAGE else usual)

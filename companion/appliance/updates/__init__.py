@@ -1,10 +1,5 @@
-from companion.daemon.api import TableApi
+"""Updates without internet: the release file, and the table's half of installing one. See docs/updates.md."""
 
+from companion.appliance.updates.service import Updates
 
-class Updates:
-    def __init__(self, api: TableApi, real: bool) -> None:
-        self._api = api
-        self._real = real
-
-    async def run(self) -> None:
-        """Runs until it is cancelled."""
+__all__ = ["Updates"]
