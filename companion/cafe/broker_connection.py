@@ -17,6 +17,7 @@ from collections import deque
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, NoReturn
 
 from paho.mqtt.client import Client, MQTTMessage
@@ -28,6 +29,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 from companion.cafe.messages import MOST_BYTES
 from companion.config.settings import MqttSettings
 from companion.model.errors import UserError
+from companion.model.messages import Message, page
 
 KEEPALIVE_SECONDS = 20
 PATIENCE_SECONDS = 20
@@ -41,8 +43,19 @@ _LOGIN_REFUSALS = ("Bad user name or password", "Not authorized")
 log = logging.getLogger(__name__)
 
 
+class Failure(Enum):
+    LOGIN = auto()
+    CERTIFICATE = auto()
+    OTHER = auto()
+
+
 class LinkDown(Exception):
-    """The text is the cause and, where there is one, the remedy."""
+    """It says the cause and, where there is one, the remedy."""
+
+    def __init__(self, said: Message, failure: Failure = Failure.OTHER) -> None:
+        super().__init__(str(said))
+        self.said = said
+        self.failure = failure
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +74,7 @@ class _Mailbox:
         self._nudged = threading.Event()
         self.arrived = asyncio.Event()
         self.connected: asyncio.Future[None] = self._loop.create_future()
-        self.lost: asyncio.Future[str] = self._loop.create_future()
+        self.lost: asyncio.Future[tuple[Message, Failure]] = self._loop.create_future()
         self.unconfirmed: dict[int, asyncio.Future[None]] = {}
         self.abandoned = False
 
@@ -70,14 +83,17 @@ class _Mailbox:
         self._nudged.clear()
         return [self._letters.popleft() for _ in range(len(self._letters))]
 
-    def lose(self, cause: str) -> None:
+    def lose(self, cause: Message, failure: Failure = Failure.OTHER) -> None:
         if not self.lost.done():
-            self.lost.set_result(cause)
+            self.lost.set_result((cause, failure))
 
     def _confirm(self, number: int, reason: ReasonCode) -> None:
         confirmed = self.unconfirmed.pop(number, None)
         if reason.is_failure:
-            self.lose(f"it refuses a message ({reason}). Check [mqtt] prefix against the broker's access rules")
+            why = str(reason)
+            self.lose(
+                page("it refuses a message ({why}). Check [mqtt] prefix against the broker's access rules", why=why)
+            )
         elif confirmed:
             confirmed.set_result(None)
 
@@ -89,18 +105,20 @@ class _Mailbox:
         if self.abandoned:
             client.disconnect()
         elif str(reason) in _LOGIN_REFUSALS:
-            self._post(self.lose, "it refuses the login. Check [mqtt] user and password")
+            self._post(self.lose, page("it refuses the login. Check [mqtt] user and password"), Failure.LOGIN)
         elif reason.is_failure:
-            self._post(self.lose, f"it refuses the connection ({reason}). It must speak MQTT 5")
+            self._post(self.lose, page("it refuses the connection ({why}). It must speak MQTT 5", why=str(reason)))
         else:
             self._post(self.connected.set_result, None)
 
     def on_connect_fail(self, *_: Any) -> None:
         # paho passes no cause, but calls this while it handles the error.
-        self._post(self.lose, _explain(sys.exception()))
+        error = sys.exception()
+        failure = Failure.CERTIFICATE if isinstance(error, ssl.SSLCertVerificationError) else Failure.OTHER
+        self._post(self.lose, _explain(error), failure)
 
     def on_disconnect(self, *_: Any) -> None:
-        self._post(self.lose, "the connection was closed. If that keeps happening, check [mqtt] port and tls")
+        self._post(self.lose, page("the connection was closed. If that keeps happening, check [mqtt] port and tls"))
 
     def on_publish(self, _: Client, __: Any, number: int, reason: ReasonCode, ___: Any) -> None:
         self._post(self._confirm, number, reason)
@@ -113,17 +131,17 @@ class _Mailbox:
             self._post(self.arrived.set)
 
 
-def _explain(error: BaseException | None) -> str:
+def _explain(error: BaseException | None) -> Message:
     match error:
         case ssl.SSLCertVerificationError():
-            cause = error.verify_message.rstrip(".")
-            return f"its certificate is not accepted ({cause}). Check [mqtt] host and ca_file, and the date"
+            why = error.verify_message.rstrip(".")
+            return page("its certificate is not accepted ({why}). Check [mqtt] host and ca_file, and the date", why=why)
         case ssl.SSLError() | ConnectionResetError():
-            return "the TLS handshake failed. Check [mqtt] port and tls"
+            return page("the TLS handshake failed. Check [mqtt] port and tls")
         case socket.gaierror():
-            return "there is no such host. Check [mqtt] host and the network"
+            return page("there is no such host. Check [mqtt] host and the network")
         case _:
-            return "it does not answer. Check that it runs, and [mqtt] host and port"
+            return page("it does not answer. Check that it runs, and [mqtt] host and port")
 
 
 class Connection:
@@ -172,7 +190,7 @@ class Connection:
         lost = self._mailbox.lost
         await asyncio.wait([wanted, lost], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         if not wanted.done():
-            raise LinkDown(lost.result() if lost.done() else "it has stopped answering")
+            raise LinkDown(*lost.result()) if lost.done() else LinkDown(page("it has stopped answering"))
 
 
 Duty = Callable[[Connection], Coroutine[Any, Any, NoReturn]]
@@ -180,17 +198,22 @@ Duty = Callable[[Connection], Coroutine[Any, Any, NoReturn]]
 
 class Link:
     def __init__(
-        self, settings: MqttSettings, client_id: str, subscriptions: Sequence[str], will: Letter | None = None
+        self,
+        settings: MqttSettings,
+        client_id: str,
+        subscriptions: Sequence[str],
+        will: Letter | None = None,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
-        """Raises UserError for a certificate file that cannot be used."""
+        """Raises UserError for a certificate file that cannot be used. `tls` takes the place of that file."""
         self._settings = settings
         self._client_id = client_id
         self._subscriptions = subscriptions
         self._will = will
-        self._tls = _tls_context(settings) if settings.tls else None
+        self._tls = tls or (_tls_context(settings) if settings.tls else None)
         self._logged: set[str] = set()
         self.connection: Connection | None = None
-        self.trouble = "Connecting to the broker."
+        self.trouble = page("Connecting to the broker.")
         """Why there is no connection."""
 
     async def keep(self, *duties: Duty) -> NoReturn:
@@ -204,11 +227,21 @@ class Link:
                 if asyncio.get_running_loop().time() - began > 2 * PATIENCE_SECONDS:
                     wait = FIRST_RETRY_SECONDS
                     self._logged.clear()
-                self.trouble = f"No link to the broker at {self._address}: {down}."
-                self._log_once(logging.WARNING, self.trouble)
+                self.trouble = self._failed(down)
+                self._log_once(logging.WARNING, str(self.trouble))
             # Tables that lost the broker together should not all come back together.
             await asyncio.sleep(wait * random.uniform(0.5, 1))
             wait = min(2 * wait, LONGEST_RETRY_SECONDS)
+            await self._before_retrying()
+
+    def _linked(self) -> None:
+        """This and the next two are for a link that can do more about a failure than try again."""
+
+    def _failed(self, down: LinkDown) -> Message:
+        return page("No link to the broker at {address}: {why}.", address=self._address, why=down.said)
+
+    async def _before_retrying(self) -> None:
+        pass
 
     async def _serve(self, duties: Sequence[Duty]) -> None:
         connection = Connection(self._client())
@@ -216,6 +249,7 @@ class Link:
         try:
             await connection.open(self._settings.host, self._settings.broker_port, self._subscriptions)
             self.connection = connection
+            self._linked()
             self._log_once(logging.INFO, f"Linked to the broker at {self._address} as {self._client_id}.")
             # Before Python 3.13, a TaskGroup loses a cancellation that comes together with a failure.
             tasks = [asyncio.create_task(duty(connection)) for duty in duties]

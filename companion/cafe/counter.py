@@ -6,9 +6,10 @@ import asyncio
 import logging
 import secrets
 import sqlite3
+import ssl
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
@@ -28,9 +29,12 @@ from companion.cafe.messages import (
     decode,
     encode,
 )
+from companion.cafe.problems import ENGLISH
 from companion.cafe.room import MOST_TABLES, Room, TableTile, labels_of
 from companion.cafe.topics import ANY_TABLE, FROM_TABLES, RETAINED, TopicKind, Topics
 from companion.config.settings import MqttSettings
+from companion.model.messages import Message, page
+from companion.words import Words
 
 NOTICE_SECONDS = 600
 REST_SECONDS = 0.05
@@ -50,7 +54,14 @@ log = logging.getLogger(__name__)
 
 
 class Counter:
-    def __init__(self, settings: MqttSettings, ledger: Ledger, roll_call_seconds: float = HEARTBEAT_SECONDS) -> None:
+    def __init__(
+        self,
+        settings: MqttSettings,
+        ledger: Ledger,
+        roll_call_seconds: float = HEARTBEAT_SECONDS,
+        tls: ssl.SSLContext | None = None,
+        may_report: Callable[[str], bool] = lambda table_id: True,
+    ) -> None:
         """Raises UserError for a certificate file that cannot be used."""
         self.ledger = ledger
         self._stored_names = ledger.names()
@@ -58,8 +69,9 @@ class Counter:
         self._topics = Topics(settings.prefix)
         self._roll_call_seconds = roll_call_seconds
         mail = [self._topics.of(ANY_TABLE, kind) for kind in FROM_TABLES]
-        self._link = Link(settings, f"counter-{secrets.token_hex(4)}", mail)
-        self._noticed: dict[str, float] = {}
+        self._link = Link(settings, f"counter-{secrets.token_hex(4)}", mail, tls=tls)
+        self._may_report = may_report
+        self._noticed: dict[Message, float] = {}
         self._roll_call_wanted = asyncio.Event()
         if ledger.was_wiped:
             log.warning("%s", self._loss())
@@ -68,22 +80,25 @@ class Counter:
         """Runs until it is cancelled."""
         await self._link.keep(self._call_the_roll, self._read_mail)
 
-    def tiles(self) -> list[TableTile]:
-        return self.room.tiles(time.monotonic())
+    def tiles(self, words: Words = ENGLISH) -> list[TableTile]:
+        return self.room.tiles(time.monotonic(), words)
 
     def labels(self) -> dict[str, str]:
         """Of every table that has ever spoken, since a removed one's games stay."""
         return labels_of(self.ledger.names(removed_too=True) | self.room.names())
 
-    def notices(self) -> list[str]:
+    def notices(self, words: Words = ENGLISH) -> list[str]:
         """What staff should know about the counter itself."""
         recent = [text for text, when in self._noticed.items() if time.monotonic() - when < NOTICE_SECONDS]
         if self.ledger.was_wiped:
             recent.append(self._loss())
-        return recent if self._link.connection else [self._link.trouble, *recent]
+        return [words(notice) for notice in (recent if self._link.connection else [self._link.trouble, *recent])]
 
-    def _loss(self) -> str:
-        return f"{self.ledger.path}: has lost games, so the figures may be too low. Restore a copy if you have one."
+    def _loss(self) -> Message:
+        return page(
+            "{path}: has lost games, so the figures may be too low. Restore a copy if you have one.",
+            path=str(self.ledger.path),
+        )
 
     async def answer(self, table_id: str) -> None:
         """Ends a table's call. Raises LinkDown."""
@@ -93,13 +108,17 @@ class Counter:
         """Takes a table off the page until it next speaks. Raises LinkDown or sqlite3.Error."""
         for kind in RETAINED:
             await self._connection().send(Letter(self._topics.of(table_id, kind), b"", retained=True))
+        self.take_off_the_page(table_id)
+
+    def take_off_the_page(self, table_id: str) -> None:
+        """Raises sqlite3.Error."""
         self.ledger.forget(table_id)
         self.room.forget(table_id)
         self._stored_names.pop(table_id, None)
 
     def _connection(self) -> Connection:
         if self._link.connection is None:
-            raise LinkDown("there is no link to the broker")
+            raise LinkDown(page("there is no link to the broker"))
         return self._link.connection
 
     async def _call_the_roll(self, connection: Connection) -> NoReturn:
@@ -128,7 +147,13 @@ class Counter:
             self.ledger.add(games)
             self.ledger.name_tables(dict(names.items() - self._stored_names.items()))
         except sqlite3.Error as error:
-            self._notice(f"{self.ledger.path}: cannot be written ({error}). Free some space; tables keep their games.")
+            self._notice(
+                page(
+                    "{path}: cannot be written ({why}). Free some space; tables keep their games.",
+                    path=str(self.ledger.path),
+                    why=str(error),
+                )
+            )
             return []
         self._stored_names = names
         return self._receipts(games)
@@ -139,12 +164,15 @@ class Counter:
         if sender is None or not letter.payload:
             return None
         table_id, kind = sender
+        # The last will of a table that was removed would put it back on the page.
+        if not self._may_report(table_id):
+            return None
         try:
             news = decode(_PAYLOADS[kind], letter.payload)
         except NewerMessage:
-            self._notice("A table runs a newer Board Companion. Upgrade the counter; the table keeps its games.")
+            self._notice(page("A table runs a newer Board Companion. Upgrade the counter; the table keeps its games."))
         except BadMessage:
-            self._notice("Unreadable messages were ignored. Check who else can write to the broker.")
+            self._notice(page("Unreadable messages were ignored. Check who else can write to the broker."))
         else:
             if isinstance(news, GameResult):
                 return counted(table_id, news, time.time())
@@ -153,7 +181,7 @@ class Counter:
 
     def _hear(self, table_id: str, news: Online | ReportedState | Health) -> None:
         if not self.room.has_place_for(table_id):
-            self._notice(f"Only {MOST_TABLES} tables are shown. Remove those that are gone.")
+            self._notice(page("Only {most} tables are shown. Remove those that are gone.", most=MOST_TABLES))
             return
         if news == Online(True) and not self.room.is_online(table_id):
             self._roll_call_wanted.set()
@@ -175,7 +203,7 @@ class Counter:
             for start in range(0, len(ids), MOST_ITEMS)
         ]
 
-    def _notice(self, text: str) -> None:
+    def _notice(self, text: Message) -> None:
         if text not in self._noticed:
             log.warning("%s", text)
         self._noticed[text] = time.monotonic()

@@ -15,8 +15,10 @@ from datetime import date, datetime, time, timedelta
 from statistics import quantiles
 
 from companion.cafe.ledger import CountedGame
-from companion.cafe.room import title_of
+from companion.cafe.problems import title_of
 from companion.games import GAMES
+from companion.model.messages import page
+from companion.words import Words
 
 MOST_DAYS = 3660
 MOST_KINDS = 6
@@ -110,6 +112,19 @@ CHARTS: Mapping[str, Callable[[Figures], Sheet]] = {
     "fouls": Figures.fouls,
 }
 SHEETS = {**CHARTS, "games": Figures.games}
+
+
+def names_in(fouls: Sheet, words: Words) -> dict[str, dict[str, str]]:
+    """The sheets stay in English. These are their games, and those fouls by "game/rule", in the reader's language."""
+    games = {title_of(kind): game for kind, game in GAMES.items()}
+    return {
+        "games": {"Other": words(page("Other")), **{title: words(game.title) for title, game in games.items()}},
+        "fouls": {
+            f"{title}/{rule}": words(games[str(title)].rule_headline(str(rule)))
+            for title, rule, _ in fouls[1:]
+            if title in games
+        },
+    }
 
 
 def _end(game: CountedGame) -> datetime:

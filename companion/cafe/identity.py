@@ -13,11 +13,16 @@ _BURNT_IN = "0"
 log = logging.getLogger(__name__)
 
 
-def table_id(data_folder: Path, system: Path = Path("/sys")) -> str:
-    """The folder tells apart virtual tables on one computer. The hash keeps the serial number private."""
+def table_id(data_folder: Path, system: Path = Path("/sys"), earlier: str = "") -> str:
+    """The folder tells apart virtual tables on one computer. The hash keeps the serial number private.
+
+    A computer that has nothing to know it by keeps the `earlier` id, if it is given one.
+    """
     hardware = _serial_number(system) or _network_card(system)
     if not hardware:
-        log.info("This computer has no serial number or network card, so the table has a new id at every start.")
+        if earlier:
+            return earlier
+        log.info("This computer has no serial number or network card, so the table has a new id.")
         hardware = secrets.token_hex()
     return hashlib.sha256(hardware.encode() + b"\0" + bytes(data_folder.resolve())).hexdigest()[:_LENGTH]
 

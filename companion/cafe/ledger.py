@@ -10,11 +10,18 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
+from companion.cafe.counter_folder import LEDGER
 from companion.cafe.messages import LONGEST_SECONDS, GameResult
 from companion.model.errors import UserError
-from companion.store.database import DATABASE_ERRORS, is_damage, is_wiped, keep_wiped_log, open_for_writing
+from companion.store.database import (
+    DATABASE_ERRORS,
+    is_damage,
+    is_wiped,
+    keep_wiped_log,
+    open_for_writing,
+    set_aside_with_log,
+)
 
-FILE_NAME = "counter.sqlite3"
 MOST_PAGES = 250_000
 """A gigabyte, or some four million games, so that a flood cannot fill the disk."""
 
@@ -66,23 +73,48 @@ def counted(table_id: str, result: GameResult, now: float) -> CountedGame:
     return CountedGame(result.id, table_id, *facts, ended, known, result.places)
 
 
+def check_ledger(path: Path) -> None:
+    """Raises UserError for a copy that is damaged or newer. It reads the whole file, and changes nothing."""
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as database:
+            if database.execute("PRAGMA user_version").fetchone()[0] > len(MIGRATIONS):
+                raise UserError(f"{path.name}: was written by a newer Board Companion. Upgrade first.")
+            database.execute("SELECT key, (SELECT count(table_id) FROM games) FROM page")
+            is_sound = database.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+    except DATABASE_ERRORS:
+        is_sound = False
+    if not is_sound:
+        raise UserError(f"{path.name}: is damaged. Use another copy.")
+
+
 class Ledger:
     """A write is on the disk when it returns, or raises sqlite3.Error."""
 
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
+    def __init__(self, folder: Path, *, replace_damaged: bool = False) -> None:
+        """With `replace_damaged` it sets a damaged file aside, for an owner who has no shell to do that with."""
+        self.path = folder / LEDGER
         self.was_wiped = is_wiped(self.path)
         if self.was_wiped:
             keep_wiped_log(self.path)
         try:
-            self._database = open_for_writing(self.path, MIGRATIONS)
-            self._database.execute(f"PRAGMA max_page_count = {MOST_PAGES}")
-            self.key = self._key()
-            """The secret in the page's address, when that is open to the network."""
+            try:
+                self._open()
+            except DATABASE_ERRORS as error:
+                if not (replace_damaged and is_damage(error)):
+                    raise
+                set_aside_with_log(self.path)
+                self.was_wiped = True
+                self._open()
         except (*DATABASE_ERRORS, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             remedy = "Move it away, or restore a copy." if is_damage(error) else "Set [table] data_folder to another."
             raise UserError(f"{self.path}: cannot be opened ({cause}). {remedy}") from None
+
+    def _open(self) -> None:
+        self._database = open_for_writing(self.path, MIGRATIONS)
+        self._database.execute(f"PRAGMA max_page_count = {MOST_PAGES}")
+        self.key = self._key()
+        """The secret in the page's address, when that is open to the network."""
 
     def close(self) -> None:
         self._database.close()

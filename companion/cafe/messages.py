@@ -1,6 +1,7 @@
 """The payloads. Each field says what it may hold, and nothing from the broker gets past `decode` otherwise."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields
@@ -48,9 +49,12 @@ def _is_showable(character: str) -> bool:
     )
 
 
-def _id(value: Any) -> object:
-    _insist(isinstance(value, str) and ID.fullmatch(value))
-    return value
+def matching(pattern: re.Pattern[str]) -> Reader:
+    def read(value: Any) -> object:
+        _insist(isinstance(value, str) and pattern.fullmatch(value))
+        return value
+
+    return read
 
 
 def _flag(value: Any) -> object:
@@ -94,12 +98,15 @@ def _record(kind: type[T]) -> Callable[[Any], T]:
     return read
 
 
+_id = matching(ID)
 _count = _whole(100_000)
 
 Text = Annotated[str, _text]
 Id = Annotated[str, _id]
 Count = Annotated[int, _count]
 Seconds = Annotated[int, _whole(LONGEST_SECONDS)]
+Port = Annotated[int, _whole(65535)]
+Secret = Annotated[str, matching(re.compile("[0-9a-f]{64}"))]
 Date = Annotated[int, _whole(2**40, -(2**40))]
 
 
@@ -172,7 +179,8 @@ class Signal:
 Payload = Online | ReportedState | Health | GameResult | GamesReceipt | Signal
 
 
-def encode(payload: Payload) -> bytes:
+def encode(payload: Any) -> bytes:
+    """Takes one of these records, or a line of a pairing."""
     return json.dumps({"version": VERSION, **asdict(payload)}, separators=(",", ":")).encode()
 
 

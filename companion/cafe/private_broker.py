@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.01
 _SERVER_FOLDERS = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin")
 
 
-def _program(name: str) -> str:
+def broker_program(name: str) -> str:
     path = shutil.which(name, path=os.pathsep.join([os.environ.get("PATH", ""), *_SERVER_FOLDERS]))
     if path is None:
         raise UserError(
@@ -40,7 +40,7 @@ class PrivateBroker:
     """It can be stopped and started again on the same port. `options` are further lines of mosquitto.conf."""
 
     def __init__(self, folder: Path, options: Sequence[str] = ()) -> None:
-        self._command = [_program("mosquitto"), "-c", str(folder / "mosquitto.conf")]
+        self._command = [broker_program("mosquitto"), "-c", str(folder / "mosquitto.conf")]
         self._log = folder / "mosquitto.log"
         self._process: subprocess.Popen[bytes] | None = None
         self.passwords = folder / "passwords"
@@ -50,7 +50,7 @@ class PrivateBroker:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.passwords.touch(mode=0o600)
         self.passwords.write_text(f"{USER}:{password}\n")
-        subprocess.run([_program("mosquitto_passwd"), "-U", self.passwords], check=True, capture_output=True)
+        subprocess.run([broker_program("mosquitto_passwd"), "-U", self.passwords], check=True, capture_output=True)
         lines = [f"listener {port} {HOST}", f"password_file {self.passwords}", "set_tcp_nodelay true", *options]
         if os.geteuid() == 0:
             # It would change to a user of its own, who cannot read this folder.

@@ -11,8 +11,9 @@ from typing import NoReturn, Protocol
 from companion import __version__
 from companion.cafe import messages
 from companion.cafe.broker_connection import Connection, Letter, Link
-from companion.cafe.identity import table_id
+from companion.cafe.credentials import Credentials
 from companion.cafe.messages import HEARTBEAT_SECONDS, LONGEST_SECONDS, MOST_ITEMS, BadMessage, decode, encode
+from companion.cafe.paired_link import PairedLink, Search
 from companion.cafe.room import SILENCE_SECONDS
 from companion.cafe.topics import RETAINED, TopicKind, Topics
 from companion.config import Config
@@ -46,15 +47,27 @@ class ReportingTable(Protocol):
 
 
 class Reporter:
-    def __init__(self, table: ReportingTable, own_id: str, date: Callable[[], float] = time.time) -> None:
-        """Raises UserError for a certificate file that cannot be used."""
+    def __init__(
+        self,
+        table: ReportingTable,
+        own_id: str,
+        date: Callable[[], float] = time.time,
+        credentials: Credentials | None = None,
+        search: Search | None = None,
+    ) -> None:
+        """Without `credentials` it goes by [mqtt], and raises UserError for a certificate file that cannot be used."""
         self._table = table
         self._id = own_id
         self._date = date
-        self._topics = Topics(table.config.settings.mqtt.prefix)
+        settings = credentials.mqtt if credentials else table.config.settings.mqtt
+        self._topics = Topics(settings.prefix)
         mail = [self._topics.roll_call, self._topic(TopicKind.RECEIPT), self._topic(TopicKind.ANSWER)]
         will = self._letter(TopicKind.ONLINE, messages.Online(False))
-        self._link = Link(table.config.settings.mqtt, f"table-{own_id}", mail, will)
+        self.link = (
+            PairedLink(credentials, search, mail, will)
+            if credentials
+            else Link(settings, f"table-{own_id}", mail, will)
+        )
         self._changed = asyncio.Event()
         self._calling_since: int | None = None
         self._ended_at: dict[str, int] = {}
@@ -67,7 +80,7 @@ class Reporter:
         """Runs until it is cancelled."""
         async with asyncio.TaskGroup() as group:
             group.create_task(self._follow_table())
-            group.create_task(self._link.keep(self._report, self._read_mail))
+            group.create_task(self.link.keep(self._report, self._read_mail))
 
     async def _follow_table(self) -> NoReturn:
         with self._table.subscribe() as subscription:
@@ -214,10 +227,3 @@ def _health(status: TableStatus) -> messages.Health:
     faults = [messages.FaultReport(f.kind, f.game, f.part, str(wording(f).summary)) for f in status.faults]
     missing = [messages.MissingPiece(game, piece.name, piece.kind) for game, piece in status.missing]
     return messages.Health(__version__, tuple(faults[:MOST_ITEMS]), tuple(missing[:MOST_ITEMS]))
-
-
-async def serve(table: ReportingTable) -> None:
-    """Runs until it is cancelled."""
-    # Loading the system's certificates takes longer than a scan.
-    reporter = await asyncio.to_thread(lambda: Reporter(table, table_id(table.config.data_folder)))
-    await reporter.run()

@@ -8,8 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from companion.cafe.messages import HEARTBEAT_SECONDS, Health, MissingPiece, Online, ReportedState
-from companion.games import GAMES
+from companion.cafe.messages import HEARTBEAT_SECONDS, Health, Online, ReportedState
+from companion.cafe.problems import ENGLISH, problems, title_of
+from companion.model.messages import page
+from companion.words import Words
 
 MOST_TABLES = 200
 SILENCE_SECONDS = 2.5 * HEARTBEAT_SECONDS
@@ -47,15 +49,11 @@ class _Table:
     health: Health | None = None
 
 
-def title_of(game: str) -> str:
-    """A table may know a game that this counter does not."""
-    return str(GAMES[game].title) if game in GAMES else game
-
-
-def labels_of(names: Mapping[str, str]) -> dict[str, str]:
+def labels_of(names: Mapping[str, str], words: Words = ENGLISH) -> dict[str, str]:
     """Clones begin with one name, or none, so those get the start of their id as well."""
-    names = {table_id: name or "Table" for table_id, name in names.items()}
-    uses = Counter([*names.values(), "Table"])
+    nameless = words(page("Table"))
+    names = {table_id: name or nameless for table_id, name in names.items()}
+    uses = Counter([*names.values(), nameless])
     return {table_id: name if uses[name] == 1 else f"{name} #{table_id[:4]}" for table_id, name in names.items()}
 
 
@@ -99,9 +97,10 @@ class Room:
     def labels(self) -> dict[str, str]:
         return labels_of(self.names())
 
-    def tiles(self, now: float) -> list[TableTile]:
+    def tiles(self, now: float, words: Words = ENGLISH) -> list[TableTile]:
         """By name, so that a table keeps its place on the page."""
-        tiles = [_tile(table_id, label, self._tables[table_id], now) for table_id, label in self.labels().items()]
+        labels = labels_of(self.names(), words)
+        tiles = [_tile(table_id, label, self._tables[table_id], now, words) for table_id, label in labels.items()]
         return sorted(tiles, key=lambda tile: _in_counting_order(tile.name))
 
 
@@ -109,14 +108,14 @@ def _in_counting_order(name: str) -> str:
     return re.sub(r"[0-9]+", lambda number: number[0].zfill(8), name.casefold())
 
 
-def _tile(table_id: str, label: str, table: _Table, now: float) -> TableTile:
+def _tile(table_id: str, label: str, table: _Table, now: float, words: Words) -> TableTile:
     state, silence = table.state, int(now - table.stated_at)
-    problems = _problems(table.health) if table.health else ()
+    wrong = problems(table.health, words) if table.health else ()
     if not table.online or state is None or silence > SILENCE_SECONDS:
-        return TableTile(table_id, label, Condition.OFFLINE, problems)
+        return TableTile(table_id, label, Condition.OFFLINE, wrong)
     if state.calling_seconds is not None:
         condition = Condition.CALLING
-    elif problems:
+    elif wrong:
         condition = Condition.FAULTY
     else:
         condition = Condition.PLAYING if state.playing else Condition.FREE
@@ -125,20 +124,9 @@ def _tile(table_id: str, label: str, table: _Table, now: float) -> TableTile:
         table_id,
         label,
         condition,
-        problems,
-        game=title_of(playing.game) if playing else None,
+        wrong,
+        game=title_of(playing.game, words) if playing else None,
         players=playing.players if playing else 0,
         playing_seconds=playing.seconds + silence if playing else 0,
         calling_seconds=0 if state.calling_seconds is None else state.calling_seconds + silence,
     )
-
-
-def _problems(health: Health) -> tuple[str, ...]:
-    """A lost magnet is a hazard, so it comes first."""
-    lines = Counter([*map(_missing, health.missing), *(fault.text for fault in health.faults)])
-    return tuple(line if count == 1 else f"{line} (×{count})" for line, count in lines.items())
-
-
-def _missing(piece: MissingPiece) -> str:
-    what = piece.kind if piece.name.lower() == piece.kind else f"{piece.name} {piece.kind}"
-    return f"Missing: {title_of(piece.game)} {what}"

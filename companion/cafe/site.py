@@ -6,6 +6,7 @@ On loopback it is at the root. Open to a network, which guests may share, every 
 from __future__ import annotations
 
 import asyncio
+import json
 import secrets
 import socket
 import sqlite3
@@ -13,20 +14,29 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict
 from datetime import date
+from html import escape
 from ipaddress import ip_address
 from pathlib import Path
-from typing import TypeVar
+from string import Template
+from typing import Protocol, TypeVar
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 
 from companion.cafe.broker_connection import LinkDown
 from companion.cafe.counter import Counter
-from companion.cafe.figures import CHARTS, MOST_DAYS, SHEETS, Figures, Period, as_csv
+from companion.cafe.figures import CHARTS, MOST_DAYS, SHEETS, Figures, Period, as_csv, names_in
+from companion.cafe.phrases import PHRASES
 from companion.daemon.addresses import network_addresses
-from companion.serving import file_handler, file_routes, is_own_host, is_own_origin, site_of
+from companion.model.messages import Param, page
+from companion.model.rules import Json
+from companion.serving import CONTENT_TYPES, browser_language, file_routes, is_own_host, is_own_origin, site_of
 from companion.serving.connections import Capacity, Connections
+from companion.words import LANGUAGES, SOURCE_LANGUAGE, Words
 
+USUAL_PORT = 8090
+TITLE = PHRASES["title"]
+NO_SUCH_TABLE = page("There is no such table.")
 USUAL_DAYS = 30
 MOST_FOULS = 8
 _PAGE = Path(__file__).with_name("page")
@@ -36,32 +46,71 @@ _CAPACITY = Capacity()
 T = TypeVar("T")
 
 
+class Pairing(Protocol):
+    """Only a counter with its own broker has this part of the page."""
+
+    def under(self, root: str) -> list[web.RouteDef]: ...
+    def notices(self, words: Words) -> list[str]: ...
+    def to_json(self, words: Words) -> Json: ...
+
+
+def words_asked(request: web.Request) -> Words:
+    """The page adds its language to each request. Other programs get English, whatever their headers say."""
+    language = request.query.get("lang", "")
+    return Words(language if language in LANGUAGES else SOURCE_LANGUAGE)
+
+
 class _Routes:
-    def __init__(self, counter: Counter, title: str) -> None:
+    def __init__(
+        self, counter: Counter, title: Param, language: str = SOURCE_LANGUAGE, pairing: Pairing | None = None
+    ) -> None:
+        self._language = language
+        self._pairing = pairing
         self._counter = counter
         self._title = title
         self._reckoning = asyncio.Lock()
 
     def under(self, root: str) -> list[web.RouteDef]:
         return [
-            web.get(root, file_handler(_PAGE / "index.html")),
+            web.get(root, self._page),
+            web.get(f"{root}static/phrases.js", self._script_phrases),
             *file_routes(f"{root}static/", _PAGE / "static"),
             web.get(f"{root}api/tables", self._tables),
             web.post(f"{root}api/tables/{{id}}/answer", self._order(self._counter.answer)),
             web.post(f"{root}api/tables/{{id}}/forget", self._order(self._counter.forget)),
             web.get(f"{root}api/figures", self._charts),
             web.get(f"{root}{{sheet:{'|'.join(SHEETS)}}}.csv", self._csv),
+            *(self._pairing.under(root) if self._pairing else ()),
         ]
 
+    def _phrases(self, request: web.Request) -> dict[str, str]:
+        words = Words(browser_language(request, self._language))
+        return {"language": words.language, **{key: words(phrase) for key, phrase in PHRASES.items()}}
+
+    async def _page(self, request: web.Request) -> web.Response:
+        phrases = {key: escape(phrase) for key, phrase in self._phrases(request).items()}
+        text = Template((_PAGE / "index.html").read_text(encoding="utf-8")).substitute(phrases)
+        return web.Response(text=text, content_type=CONTENT_TYPES[".html"])
+
+    async def _script_phrases(self, request: web.Request) -> web.Response:
+        module = f"export default {json.dumps(self._phrases(request))};"
+        return web.Response(text=module, content_type=CONTENT_TYPES[".js"])
+
     async def _tables(self, request: web.Request) -> web.Response:
-        tiles = [asdict(tile) for tile in self._counter.tiles()]
-        return web.json_response({"title": self._title, "notices": self._counter.notices(), "tables": tiles})
+        words = words_asked(request)
+        tiles, notices = [asdict(tile) for tile in self._counter.tiles(words)], self._counter.notices(words)
+        room = {"title": words(self._title), "notices": notices, "tables": tiles}
+        if self._pairing:
+            return web.json_response(
+                {**room, "notices": notices + self._pairing.notices(words), "pairing": self._pairing.to_json(words)}
+            )
+        return web.json_response(room)
 
     def _order(self, carry_out: Callable[[str], Awaitable[None]]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
             table_id = request.match_info["id"]
             if table_id not in self._counter.room:
-                raise web.HTTPNotFound(text="There is no such table.")
+                raise web.HTTPNotFound(text=words_asked(request)(NO_SUCH_TABLE))
             await carry_out(table_id)
             return web.Response(status=web.HTTPNoContent.status_code)
 
@@ -69,7 +118,9 @@ class _Routes:
 
     async def _charts(self, request: web.Request) -> web.Response:
         charts = await self._reckon(request, lambda figures: {name: make(figures) for name, make in CHARTS.items()})
-        return web.json_response({**charts, "fouls": charts["fouls"][: 1 + MOST_FOULS]})
+        fouls = charts["fouls"][: 1 + MOST_FOULS]
+        names = {"names": names_in(fouls, words_asked(request))} if "lang" in request.query else {}
+        return web.json_response({**charts, "fouls": fouls, **names})
 
     async def _csv(self, request: web.Request) -> web.Response:
         name = request.match_info["sheet"]
@@ -97,32 +148,42 @@ def _period(request: web.Request) -> Period:
 def _guard(root: str, extra_hosts: Sequence[str]) -> Middleware:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        words = Words(browser_language(request, SOURCE_LANGUAGE))
         if not is_own_host(request, extra_hosts):
             remedy = "This is not a name of the counter. Use its address, or add the name to [web] extra_hosts."
             raise web.HTTPMisdirectedRequest(text=remedy)
         if not is_own_origin(request):
             raise web.HTTPForbidden(text="Another site's page cannot use the counter.")
         if not secrets.compare_digest(f"{request.path}/"[: len(root)].encode(errors="replace"), root.encode()):
-            raise web.HTTPForbidden(text="Use the whole address that `companion counter` printed.")
+            remedy = words(
+                page("Open this page from the counter's staff page, or by the whole address that it printed.")
+            )
+            raise web.HTTPForbidden(text=remedy)
         if f"{request.path}/" == root:
             raise web.HTTPFound(root)
         try:
             return await handler(request)
-        except (LinkDown, sqlite3.Error) as error:
-            raise web.HTTPServiceUnavailable(text=f"That did not work: {error}.") from None
+        except (LinkDown, sqlite3.Error, OSError) as error:
+            failed = page("That did not work: {why}.", why=error.said if isinstance(error, LinkDown) else str(error))
+            raise web.HTTPServiceUnavailable(text=words_asked(request)(failed)) from None
 
     return guard
 
 
 @asynccontextmanager
 async def serving(
-    counter: Counter, listener: socket.socket, title: str, extra_hosts: Sequence[str] = ()
+    counter: Counter,
+    listener: socket.socket,
+    title: Param,
+    extra_hosts: Sequence[str] = (),
+    language: str = SOURCE_LANGUAGE,
+    pairing: Pairing | None = None,
 ) -> AsyncIterator[list[str]]:
     """Gives the addresses of the page."""
     host, port = listener.getsockname()[:2]
     root = root_for(host, counter.ledger.key)
     app = web.Application(middlewares=[_guard(root, extra_hosts)], client_max_size=_BODY_BYTES)
-    app.add_routes(_Routes(counter, title).under(root))
+    app.add_routes(_Routes(counter, title, language, pairing).under(root))
     async with Connections(_CAPACITY).serving(app, listener):
         hosts = [*network_addresses(), "127.0.0.1"] if ip_address(host).is_unspecified else [host]
         yield [site_of(each, port) + root for each in hosts]

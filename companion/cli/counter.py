@@ -11,13 +11,13 @@ from contextlib import closing
 from companion.cafe.counter import Counter
 from companion.cafe.demo import invented_cafe
 from companion.cafe.ledger import Ledger
-from companion.cafe.site import serving
+from companion.cafe.site import TITLE, USUAL_PORT, serving
 from companion.config import Config, add_config_argument, load_config
 from companion.config.files import default_settings_file
 from companion.model.errors import UserError, quoted
+from companion.model.messages import Message, page
 from companion.serving import cause_of, listen
 
-USUAL_PORT = 8090
 _LAST_PORT = 65535
 
 
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     if args.demo:
         with _listener(args.host, args.port) as listener, invented_cafe() as cafe:
-            asyncio.run(_serve(cafe.config, listener, "Demo café", cafe.run))
+            asyncio.run(_serve(cafe.config, listener, page("Demo café"), cafe.run))
         return 0
     config = load_config(args.config)
     if not config.settings.mqtt.host:
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         )
     logging.getLogger("companion").setLevel(logging.INFO)
     with _listener(args.host, args.port) as listener:
-        asyncio.run(_serve(config, listener, "Counter"))
+        asyncio.run(_serve(config, listener, TITLE))
     return 0
 
 
@@ -61,14 +61,14 @@ def _listener(host: str, port: int) -> socket.socket:
 
 
 async def _serve(
-    config: Config, listener: socket.socket, title: str, *beside: Callable[[], Coroutine[None, None, None]]
+    config: Config, listener: socket.socket, title: Message, *beside: Callable[[], Coroutine[None, None, None]]
 ) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     with closing(Ledger(config.data_folder)) as ledger:
         counter = Counter(config.settings.mqtt, ledger)
-        site = serving(counter, listener, title, config.settings.web.extra_hosts)
+        site = serving(counter, listener, title, config.settings.web.extra_hosts, config.settings.table.language)
         async with site as addresses, asyncio.TaskGroup() as group:
             tasks = [group.create_task(work()) for work in (counter.run, *beside)]
             print(f"{title}: {' or '.join(addresses)}\nCtrl-C stops it.", flush=True)

@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
+from companion.words import LANGUAGES
+
 CONTENT_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
 
 _OWN_ADDRESSES = ("127.0.0.1", "::1")
@@ -59,6 +61,13 @@ def is_own_origin(request: web.Request) -> bool:
     """Browsers name the page behind every POST and WebSocket. Other programs need not."""
     origin, host = request.headers.get(hdrs.ORIGIN), request.host.lower()
     return origin is None or origin.lower() in (f"http://{host}", f"https://{host}")
+
+
+def browser_language(request: web.Request, otherwise: str) -> str:
+    """The browser's first language that we speak."""
+    accepted = request.headers.get(hdrs.ACCEPT_LANGUAGE, "").lower().split(",")
+    codes = (tag.partition(";")[0].partition("-")[0].strip() for tag in accepted)
+    return next((code for code in codes if code in LANGUAGES), otherwise)
 
 
 def file_handler(path: Path) -> Handler:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import json
 from typing import Any, TypeVar
 
-from aiohttp import hdrs, web
+from aiohttp import web
 
 from companion.daemon.api import TableApi
 from companion.model.errors import UserError, quoted
 from companion.model.messages import page
 from companion.model.rules import Json
 from companion.referee.inputs import Command
+from companion.serving import browser_language
 from companion.shell.inputs import CallAnswered, DoWithout
 from companion.web.limits import Refusal
-from companion.words import LANGUAGES, Words
+from companion.words import Words
 
 T = TypeVar("T")
 
@@ -23,9 +24,7 @@ NOT_FOUND = page("There is nothing here.")
 
 def words_for(request: web.Request, api: TableApi) -> Words:
     """The browser's first language that the table speaks, or else the table's own."""
-    accepted = request.headers.get(hdrs.ACCEPT_LANGUAGE, "").lower().split(",")
-    codes = (tag.partition(";")[0].partition("-")[0].strip() for tag in accepted)
-    return Words(next((code for code in codes if code in LANGUAGES), api.config.settings.table.language))
+    return Words(browser_language(request, api.config.settings.table.language))
 
 
 def parse(text: str | bytes) -> Json:

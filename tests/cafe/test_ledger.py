@@ -8,8 +8,9 @@ from datetime import date
 from pathlib import Path
 
 from companion.cafe.counter import Counter
+from companion.cafe.counter_folder import LEDGER
 from companion.cafe.figures import Figures, Period, as_csv
-from companion.cafe.ledger import FILE_NAME, Ledger
+from companion.cafe.ledger import Ledger
 from companion.config.settings import MqttSettings
 from tests.cafe.bar import RESULT, STATE, conditions, letter
 
@@ -35,7 +36,7 @@ def test_a_removed_tables_games_keep_its_name_and_their_places_and_it_can_come_b
 
 
 def test_a_store_of_version_1_opens_whole(tmp_path):
-    (tmp_path / FILE_NAME).write_bytes(gzip.decompress(VERSION_1.read_bytes()))
+    (tmp_path / LEDGER).write_bytes(gzip.decompress(VERSION_1.read_bytes()))
     with closing(Ledger(tmp_path)) as ledger:
         counter = Counter(MqttSettings(), ledger)
         counter.take([letter("game", RESULT)])
@@ -45,6 +46,6 @@ def test_a_store_of_version_1_opens_whole(tmp_path):
 
 
 def test_the_page_says_that_an_emptied_store_has_lost_games(tmp_path):
-    (tmp_path / FILE_NAME).write_bytes(b"")
+    (tmp_path / LEDGER).write_bytes(b"")
     with closing(Ledger(tmp_path)) as ledger:
         assert "has lost games" in Counter(MqttSettings(), ledger).notices()[-1]

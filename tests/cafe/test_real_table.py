@@ -10,7 +10,8 @@ from contextlib import closing
 
 import tomli_w
 
-from companion.cafe.reporter import Reporter, serve
+from companion.appliance.counter_link import CounterLink
+from companion.cafe.reporter import Reporter
 from companion.cli import main
 from companion.config import Config
 from companion.model.controls import Button
@@ -30,7 +31,7 @@ def linked_room(bar, game="ludo"):
 @story
 async def test_a_game_a_fault_and_a_call_show_at_the_counter(bar):
     with linked_room(bar) as room:
-        async with bar.counter() as counter, running(serve(room.api)):
+        async with bar.counter() as counter, running(CounterLink(room.api, real=False).run()):
             await until(lambda: conditions(counter) == {"Window": "free"})
             room.start()
             await until(lambda: conditions(counter) == {"Window": "playing"})
@@ -68,7 +69,7 @@ async def test_neither_hands_nor_seeds_are_published(bar):
         dealt = room.game.setup(["red", "blue"], {"cards": "dealt"}, seed=SEED)
         other_table = bar.table()
         other_table.finish(dealt, 600, {}, time.time())
-        async with bar.subscriber() as other, running(serve(room.api), other_table.report()):
+        async with bar.subscriber() as other, running(CounterLink(room.api, real=False).run(), other_table.report()):
             room.table.start(dealt)
             room.wait(1000)
             await until(lambda: other.all("game") and any(state["playing"] for state in other.all("state")))
@@ -119,7 +120,7 @@ async def test_guests_are_told_only_as_much_of_their_call_as_is_true(bar):
 
     bar.broker.kill()
     with linked_room(bar) as room:
-        async with running(serve(room.api)):
+        async with running(CounterLink(room.api, real=False).run()):
             room.start()
             room.press(Button.BACK)
             room.choose("Call staff")

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from companion.appliance.counter_link import CounterLink
 from companion.cafe.broker_connection import Letter, Link
-from companion.cafe.reporter import serve
 from companion.config import Config
 from companion.model.controls import Button
 from companion.model.errors import UserError
@@ -55,8 +55,8 @@ async def trouble(settings, *letters):
 
     link = Link(settings, "trying", ["companion/roll-call"])
     async with running(link.keep(send)):
-        await until(lambda: link.trouble.startswith("No link"))
-    return link.trouble
+        await until(lambda: str(link.trouble).startswith("No link"))
+    return str(link.trouble)
 
 
 @story
@@ -114,7 +114,7 @@ async def test_the_tables_password_reads_only_what_the_counter_sends(bar):
 async def test_a_real_table_calls_reports_and_is_removed_through_the_manuals_broker(bar):
     with linked_room(bar, "canoe") as room:
         async with bar.counter(**COUNTER) as counter:
-            async with running(serve(room.api)):
+            async with running(CounterLink(room.api, real=False).run()):
                 room.start_with_pawns_placed()
                 room.press(Button.BACK)
                 room.choose("Call staff")

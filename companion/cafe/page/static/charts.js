@@ -1,13 +1,15 @@
 // Each chart is drawn from the rows of its CSV file, at the width it is shown, so that its text never shrinks.
 
 import { byId, html, svg } from "./dom.js";
-import { counting, show } from "./showing.js";
+import say from "./phrases.js";
+import { counting, filled, show } from "./showing.js";
 
 const HEIGHT = 190;
 const MARGIN = { left: 34, top: 10, bottom: 22 };
 const LABEL_WIDTH = 56;
 const NARROWEST = 240;
 const ROW = 26;
+const DATES = say.language === "en" ? "en-GB" : say.language;
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const total = ([, ...counts]) => sum(counts);
@@ -44,11 +46,11 @@ function columns(width, [[, ...games], ...rows], labelOf, nameOf) {
     return svg("g", {}, svg("title", {}, hint), ...stack, labelled && text(middle, HEIGHT - 4, labelOf(key), "middle"));
   });
   const busiest = rows.reduce((best, row) => (total(row) > total(best) ? row : best));
-  return chart(width, HEIGHT, `Busiest: ${nameOf(busiest[0])}, ${counting(total(busiest), "game")}`, [...grid, ...bars]);
+  return chart(width, HEIGHT, `${filled(say.busiest, { when: nameOf(busiest[0]) })}, ${counting(total(busiest), "finished_game")}`, [...grid, ...bars]);
 }
 
 function days(width, sheet) {
-  const spelt = (day, more) => new Date(`${day}T12:00`).toLocaleDateString("en-GB", { day: "numeric", month: "short", ...more });
+  const spelt = (day, more) => new Date(`${day}T12:00`).toLocaleDateString(DATES, { day: "numeric", month: "short", ...more });
   return columns(width, sheet, spelt, (day) => spelt(day, { weekday: "long" }));
 }
 
@@ -72,30 +74,29 @@ function lengths(width, [, ...rows], games) {
     const band = { y: top + 36, height: 20, rx: 4 };
     return [
       svg("text", { x: x(0), y: top + 26, class: "strong" }, `${game} `, svg("tspan", {}, `${Math.round(median)} min`)),
-      text(x(scale.at(-1)), top + 26, `half take ${Math.round(low)}–${Math.round(high)} min`, "end"),
+      text(x(scale.at(-1)), top + 26, filled(say.half_take, { low: Math.round(low), high: Math.round(high) }), "end"),
       svg("rect", { ...band, x: x(0), width: x(scale.at(-1)) - x(0), class: "track" }),
       svg("rect", { ...band, x: x(low), width: x(high) - x(low), class: `series-${games.indexOf(game)}` }),
       svg("rect", { x: x(median) - 2, y: top + 32, width: 4, height: 28, rx: 2, class: "median" }),
     ];
   });
-  const label = rows.map(([game, , , median]) => `${game}: ${Math.round(median)} minutes`).join(". ");
+  const label = rows.map(([game, , , median]) => `${game}: ${Math.round(median)} min`).join(". ");
   return chart(width, floor + ROW, label, [...axis, ...spreads]);
 }
 
 function fouls(width, [, ...rows], games) {
-  if (!rows.length) return html("p", { class: "empty" }, "No fouls.");
-  const left = Math.min(210, width * 0.6);
-  const spelt = (rule) => rule[0].toUpperCase() + rule.slice(1).replaceAll("-", " ");
+  if (!rows.length) return html("p", { class: "empty" }, say.no_fouls);
+  const left = Math.min(240, width * 0.7);
   const bars = rows.flatMap(([game, rule, times], index) => {
     const length = (times / rows[0][2]) * (width - left - 44);
     const top = index * ROW;
     return [
-      svg("text", { x: 0, y: top + 17 }, svg("tspan", { class: "strong" }, spelt(rule)), ` ${game}`),
+      svg("text", { x: 0, y: top + 17 }, svg("tspan", { class: "rule" }, rule), ` ${game}`),
       svg("rect", { x: left, y: top + 5, width: length, height: 16, rx: 3, class: `series-${games.indexOf(game)}` }),
       text(left + length + 6, top + 17, times),
     ];
   });
-  const label = rows.map(([game, rule, times]) => `${spelt(rule)} in ${game}: ${times}`).join(". ");
+  const label = rows.map(([game, rule, times]) => `${rule}, ${game}: ${times}`).join(". ");
   return chart(width, rows.length * ROW, label, bars);
 }
 
@@ -104,14 +105,28 @@ function legendEntry(game, series) {
   return html("li", {}, svg("svg", { width: 14, height: 14, "aria-hidden": true }, swatch), game);
 }
 
-export function showCharts(sheets) {
+/** The sheets are in English, as in the CSV files. A foul gets the headline that the table's panel gives it. */
+function translated({ names, days, hours, lengths, fouls }) {
+  const title = (game) => (Object.hasOwn(names.games, game) ? names.games[game] : game);
+  const headline = (game, rule) => (names.fouls[`${game}/${rule}`] ?? rule).replaceAll("-", " ").toUpperCase();
+  const byColumn = ([[key, ...games], ...rows]) => [[key, ...games.map(title)], ...rows];
+  return {
+    days: byColumn(days),
+    hours: byColumn(hours),
+    lengths: lengths.map(([game, ...rest]) => [title(game), ...rest]),
+    fouls: fouls.map(([game, rule, times]) => [title(game), headline(game, rule), times]),
+  };
+}
+
+export function showCharts(english) {
+  const sheets = translated(english);
   const [[, ...games], ...rows] = sheets.days;
   const finished = sum(rows.map(total));
-  show(byId("total"), counting(finished, "finished game"));
+  show(byId("total"), counting(finished, "finished_game"));
   show(byId("legend"), ...games.map(legendEntry));
   for (const [name, draw] of Object.entries({ days, hours, lengths, fouls })) {
     const place = byId(name);
-    const nothing = html("p", { class: "empty" }, "No games in this period.");
+    const nothing = html("p", { class: "empty" }, say.no_games);
     show(place, finished ? draw(Math.max(place.clientWidth, NARROWEST), sheets[name], games) : nothing);
   }
 }

@@ -1,5 +1,7 @@
 import { showCharts } from "./charts.js";
 import { byId, html } from "./dom.js";
+import { showPairing } from "./pairing.js";
+import say from "./phrases.js";
 import { show } from "./showing.js";
 import { showTables } from "./tables.js";
 
@@ -7,15 +9,14 @@ const TABLES_EVERY_MS = 1000;
 const FIGURES_EVERY_MS = 15_000;
 const PATIENCE_MS = 8000;
 const REFUSAL_SHOWN_MS = 8000;
-const NO_ANSWER = "The counter does not answer, so this page is out of date. Check that it is running.";
-const NOT_SENT = "The counter did not answer, so that may not have been done. Look at the table's tile, and try again.";
 
 let sheets = null;
 let refusal = null;
 
 async function ask(path, method = "GET") {
-  const response = await fetch(path, { method, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
-    throw new Error(NOT_SENT);
+  const address = `${path}${path.includes("?") ? "&" : "?"}lang=${say.language}`;
+  const response = await fetch(address, { method, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
+    throw new Error(say.not_sent);
   });
   if (!response.ok) throw new Error(await response.text());
   return method === "GET" ? response.json() : null;
@@ -23,9 +24,12 @@ async function ask(path, method = "GET") {
 
 async function refreshTables() {
   const room = await ask("api/tables").catch(() => null);
-  if (room) showTables(room);
+  if (room) {
+    showTables(room);
+    showPairing(room.pairing);
+  }
   document.body.classList.toggle("stale", !room);
-  const notices = [...(room?.notices ?? [NO_ANSWER]), refusal].filter(Boolean);
+  const notices = [...(room?.notices ?? [say.no_answer]), refusal].filter(Boolean);
   show(byId("notices"), ...notices.map((notice) => html("p", { class: "notice" }, notice)));
 }
 
@@ -40,10 +44,10 @@ async function refreshFigures() {
 }
 
 async function carryOut({ target }) {
-  const { table, order } = target.dataset;
-  if (!order) return;
+  const { path, question } = target.dataset;
+  if (!path || (question && !confirm(question))) return;
   try {
-    await ask(`api/tables/${table}/${order}`, "POST");
+    await ask(`api/${path}`, "POST");
   } catch (error) {
     refusal = error.message;
     setTimeout(() => (refusal = null), REFUSAL_SHOWN_MS);
@@ -59,7 +63,7 @@ async function repeat(refresh, ms) {
   }
 }
 
-byId("tables").addEventListener("click", carryOut);
+document.querySelector("main").addEventListener("click", carryOut);
 byId("period").addEventListener("change", refreshFigures);
 new ResizeObserver(() => sheets && showCharts(sheets)).observe(byId("days"));
 repeat(refreshTables, TABLES_EVERY_MS);

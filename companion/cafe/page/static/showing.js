@@ -1,4 +1,6 @@
-// What the tiles and the charts have in common.
+// What the parts of the page have in common.
+
+import say from "./phrases.js";
 
 const shown = new WeakMap();
 
@@ -9,7 +11,13 @@ export function show(node, ...children) {
   shown.set(node, content);
 }
 
-export const counting = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const filled = (phrase, values) => phrase.replace(/\{(\w+)\}/g, (_, key) => values[key]);
+
+/** `noun` names a phrase for one, and with an "s" the phrase for many. */
+export function counting(count, noun) {
+  const isOne = new Intl.PluralRules(say.language).select(count) === "one";
+  return filled(say[isOne ? noun : `${noun}s`], { number: count.toLocaleString(say.language) });
+}
 
 export function duration(seconds) {
   const minutes = Math.floor(seconds / 60);

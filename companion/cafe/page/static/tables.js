@@ -1,13 +1,15 @@
 import { byId, html, svg } from "./dom.js";
-import { counting, duration, show } from "./showing.js";
+import { unpairButton } from "./pairing.js";
+import say from "./phrases.js";
+import { counting, duration, filled, show } from "./showing.js";
 
-const WORDS = { calling: "Calling", faulty: "Faulty", playing: "Playing", free: "Free", offline: "Offline" };
+const CONDITIONS = ["calling", "faulty", "playing", "free", "offline"];
 const MOST_PROBLEMS = 4;
 
 const icon = (condition) => svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#${condition}` }));
 
 function button(table, order, label) {
-  return html("button", { "data-table": table.id, "data-order": order, "aria-label": `${label}: ${table.name}` }, label);
+  return html("button", { "data-path": `tables/${table.id}/${order}`, "aria-label": `${label}: ${table.name}` }, label);
 }
 
 function detail(table) {
@@ -18,11 +20,11 @@ function detail(table) {
 
 function problems(lines) {
   const more = lines.length - MOST_PROBLEMS;
-  const listed = more > 1 ? [...lines.slice(0, MOST_PROBLEMS), `and ${more} more`] : lines;
+  const listed = more > 1 ? [...lines.slice(0, MOST_PROBLEMS), filled(say.more, { number: more })] : lines;
   return listed.map((line) => html("p", { class: "problem" }, line));
 }
 
-function tile(table) {
+function tile(table, isPaired) {
   const { condition } = table;
   const seconds = { playing: table.playing_seconds, calling: table.calling_seconds }[condition];
   const elapsed = seconds !== undefined && html("span", { class: "elapsed" }, duration(seconds));
@@ -30,27 +32,28 @@ function tile(table) {
     "li",
     { class: condition },
     html("h2", {}, table.name),
-    html("p", { class: "condition" }, icon(condition), WORDS[condition], elapsed),
+    html("p", { class: "condition" }, icon(condition), say[condition], elapsed),
     ...problems(table.problems),
     detail(table),
-    condition === "calling" && button(table, "answer", "On my way"),
-    condition === "offline" && button(table, "forget", "Remove"),
+    condition === "calling" && button(table, "answer", say.answer),
+    condition === "offline" && (isPaired ? unpairButton(table) : button(table, "forget", say.remove)),
   );
 }
 
 function tally(tables) {
-  return Object.keys(WORDS).map((condition) => {
+  return CONDITIONS.map((condition) => {
     const count = tables.filter((table) => table.condition === condition).length;
-    return html("li", { class: count ? condition : "none" }, icon(condition), html("b", {}, `${count}`), condition);
+    return html("li", { class: count ? condition : "none" }, icon(condition), html("b", {}, `${count}`), say[condition].toLowerCase());
   });
 }
 
-export function showTables({ title, tables }) {
+export function showTables({ title, tables, pairing }) {
   const calling = tables.filter((table) => table.condition === "calling").map((table) => table.name);
-  const nobody = html("li", { class: "empty" }, "No table has reported yet. Name this broker in each table's [mqtt] settings.");
-  document.title = calling.length ? `(${calling.length}) calling · ${title}` : title;
+  const nobody = html("li", { class: "empty" }, pairing ? say.nobody_paired : say.nobody);
+  const isPaired = (table) => pairing?.paired.some(({ id }) => id === table.id);
+  document.title = calling.length ? `(${calling.length}) ${say.calling.toLowerCase()} · ${title}` : title;
   show(byId("title"), title);
   show(byId("summary"), ...tally(tables));
-  show(byId("calls"), ...(calling.length ? [icon("calling"), `Calling: ${calling.join(", ")}`] : []));
-  show(byId("tables"), ...(tables.length ? tables.map(tile) : [nobody]));
+  show(byId("calls"), ...(calling.length ? [icon("calling"), filled(say.calls, { names: calling.join(", ") })] : []));
+  show(byId("tables"), ...(tables.length ? tables.map((table) => tile(table, isPaired(table))) : [nobody]));
 }
