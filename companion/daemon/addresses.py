@@ -6,6 +6,7 @@ import array
 import fcntl
 import socket
 import struct
+import sys
 from collections.abc import Callable, Iterable
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -14,6 +15,7 @@ _SIOCGIFCONF = 0x8912
 # struct ifreq: a name, and a union that starts with a sockaddr_in and is as large as a struct ifmap.
 _IFREQ = struct.Struct(f"16s4x4s{struct.calcsize('LLHBBB0L') - 8}x")
 _MOST_ADDRESSES = 256
+_ESTABLISHED = "01"
 
 Assigned = tuple[str, IPv4Address]
 
@@ -50,6 +52,14 @@ def network_addresses(
             wireless = any((each / "phy80211").exists() for each in hardware)
             ranked.append(((not wireless, not hardware, name not in ways_out), str(address)))
     return [address for _, address in sorted(ranked, key=lambda each: each[0])]
+
+
+def has_connections(address: str, root: Path = Path("/")) -> bool:
+    """Whether anyone has a TCP connection open to that address of this computer."""
+    # The kernel prints an address as a number in its own byte order, and an IPv6 socket's ends in the IPv4 one.
+    ours = f"{int.from_bytes(IPv4Address(address).packed, sys.byteorder):08X}:"
+    rows = (line.split() for name in ("tcp", "tcp6") for line in _read(root / "proc/net" / name).splitlines())
+    return any(ours in row[1] for row in rows if row[3:4] == [_ESTABLISHED])
 
 
 def _default_routes(root: Path) -> set[str]:

@@ -32,6 +32,7 @@ SEATS = 4
 MENU_ROW = 12
 _HOP_MS = 600
 _QR_VERSION = 2
+_FINE_QR_VERSION = 3
 
 
 def idle(canvas: Canvas, scene: Idle) -> None:
@@ -150,9 +151,9 @@ def _places(canvas: Canvas, scene: Result) -> None:
 
 
 def qr_code(canvas: Canvas, scene: QrCode) -> None:
-    modules = _qr_modules(scene.address)
+    modules = _qr_modules(scene.address, _FINE_QR_VERSION if scene.fine else _QR_VERSION)
     if modules is None:
-        page(canvas, Page(scene.caption, scene.address))
+        page(canvas, Page(scene.caption, scene.address, scene.keys))
         return
     code = Box(0, 0, HEIGHT, HEIGHT)
     canvas.fill(code)
@@ -161,16 +162,20 @@ def qr_code(canvas: Canvas, scene: QrCode) -> None:
     if scene.seat is not None:
         badge(canvas, scene.seat, "", beside._replace(height=TALL.height))
         beside = beside.inset(top=TALL.height - 1)
-    canvas.paragraph([scene.caption], beside)
+    if hints := key_slides(canvas, scene.keys, FOOT.inset(left=beside.x)):
+        canvas.clock.show(hints)
+        beside = beside.inset(bottom=FOOT.height + 1)
+    captions = [scene.caption] if scene.aside is None else [scene.caption, scene.aside]
+    canvas.paragraph([canvas.clock.pick(captions, PAGE_MS)], beside)
 
 
 @lru_cache(maxsize=8)
-def _qr_modules(address: str) -> Image.Image | None:
+def _qr_modules(address: str, version: int) -> Image.Image | None:
     """None if the address needs a larger code than the panel can show."""
     import segno  # Few screens need it, and it is slow to load.
 
     try:
-        matrix = segno.make_qr(address, version=_QR_VERSION).matrix
+        matrix = segno.make_qr(address, version=version).matrix
     except (segno.DataOverflowError, UnicodeError):
         return None
     image = Image.new("1", (len(matrix), len(matrix)))

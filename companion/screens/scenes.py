@@ -175,6 +175,11 @@ class QrCode:
     seat: int | None = None
     joins_a_phone: bool = False
     """Whether it lets a phone report throws and give names."""
+    fine: bool = False
+    """Allows 53 characters in any case. Such a code has a thinner margin, so a camera needs a steadier hand."""
+    aside: Text | None = None
+    """Takes turns with the caption."""
+    keys: Keys = NO_KEYS
 
 
 @dataclass(frozen=True, slots=True)

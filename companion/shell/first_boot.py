@@ -1,4 +1,4 @@
-"""The guide that a table shows until it has a PIN: language, name, PIN, calibration."""
+"""The guide that a table shows until it has a PIN: language, name, PIN, calibration, Wi-Fi."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from companion.shell.setting_rows import language_menu
 from companion.shell.table import Table
 from companion.shell.text_entry import ask_name, ask_new_pin
 from companion.shell.widgets import BACK, NEXT, Confirm
+from companion.shell.wifi_screens import WifiOffer
 
 
 def begin_first_boot(table: Table) -> None:
@@ -26,6 +27,7 @@ def begin_first_boot(table: Table) -> None:
         if not table.config.has_pin:
             table.config.set_pin(pin)
         table.stack.unwind()
+        table.stack.push(WifiOffer(table))
         for game in reversed(one_for_each_mat(table.games)):
             if not table.host.is_calibrated(game.name):
                 offer_calibration(table, game)

@@ -22,6 +22,7 @@ from companion.shell.presence import PresenceChange
 from companion.shell.stack import Screen
 from companion.shell.table import Table
 from companion.shell.widgets import BACK, Confirm, MenuScreen, Row
+from companion.shell.wifi_screens import network_is_coming
 
 START = line("Start")
 
@@ -139,7 +140,7 @@ class JoiningScreen(Screen):
         preferences = Preferences(dict(self.computers), table.party.refereeing)
         if not self.game.deals_cards(setup):
             begin(table, setup, preferences)
-        elif watch_address(table):
+        elif watch_address(table) or (table.host.phones and network_is_coming(table)):
             begin(table, replace(setup, seed=table.host.new_seed()), preferences)
         else:
             why = sentence("Phones cannot reach this table. Use the cardboard cards?")

@@ -29,6 +29,7 @@ from companion.shell.staff_menu import staff_row
 from companion.shell.table import Table
 from companion.shell.text_entry import behind_pin
 from companion.shell.widgets import BACK, Confirm, MenuScreen, Row, choose
+from companion.shell.wifi_screens import MenuWithWifiNews, show_wifi_news
 
 PRODUCT = "Board Companion"
 
@@ -51,6 +52,8 @@ class IdleScreen(Screen):
     def tick(self) -> None:
         if not self.table.config.has_pin:
             begin_first_boot(self.table)
+        else:
+            show_wifi_news(self.table)
 
     def presence_changed(self, change: PresenceChange) -> None:
         """Lifting a token at a tidy table joins the usual game of its mat, with the menus beneath for Back to reach."""
@@ -125,7 +128,7 @@ def _open_home(table: Table) -> None:
             staff_row(table),
         ]
 
-    table.stack.push(MenuScreen(table.stack, headline("Let's play"), rows))
+    table.stack.push(MenuWithWifiNews(table, headline("Let's play"), rows))
 
 
 def _open_unfinished(table: Table, unfinished: list[Unfinished]) -> None:

@@ -13,10 +13,10 @@ from companion.screens.scenes import Content, QrCode
 from companion.screens.tunes import RESTORED
 from companion.shell.panel_match import PanelMatch
 from companion.shell.party import Throws
-from companion.shell.phones import NO_NETWORK
 from companion.shell.stack import Act, Screen
 from companion.shell.table import Table
 from companion.shell.widgets import MenuScreen, Row
+from companion.shell.wifi_screens import JoinFirst, no_network
 
 WHICH_DIE = line("Which die?")
 TABLES_DIE = line("The table's die")
@@ -82,20 +82,24 @@ class JoiningByPhone(Screen):
     for_names: bool = False
     """The same code then opens the page for the players' names."""
     _throwers: frozenset[str] = field(init=False)
+    _join: JoinFirst = field(init=False)
 
     def __post_init__(self) -> None:
+        self._join = JoinFirst(self.table)
         self._throwers = self._throwers_now()
 
     def scene(self) -> Content:
         address = self.table.host.phones.die_address() if self.table.host.phones else None
         if address is None:
-            return NO_NETWORK
+            return no_network(self.table)
+        if joining := self._join.scene():
+            return joining
         if self.for_names:
             return QrCode(address.replace("/D/", "/N/"), sentence("Scan for names"), joins_a_phone=True)
         return QrCode(address, sentence("Scan to tap your throws"), joins_a_phone=True)
 
     def press(self, button: Button) -> None:
-        if button in (Button.OK, Button.BACK):
+        if not self._join.takes(button) and button in (Button.OK, Button.BACK):
             self.table.stack.pop()
 
     def admit_throw(self) -> bool:
@@ -103,6 +107,7 @@ class JoiningByPhone(Screen):
         return self.table.stack.top.admit_throw()
 
     def tick(self) -> None:
+        self._join.tick()
         if self._throwers_now() != self._throwers:
             self.table.last_used = self.table.now
             self.table.sound(RESTORED)

@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 
 from companion.model.controls import Button
 from companion.model.messages import headline, line, name, sentence
-from companion.screens.scenes import Content, Keys, Page, QrCode
+from companion.screens.scenes import Content, QrCode
 from companion.screens.tunes import RESTORED
 from companion.shell.guest_rows import player_rows
 from companion.shell.panel_match import PanelMatch
 from companion.shell.stack import Screen, stepped
 from companion.shell.table import Table
-from companion.shell.widgets import BACK, PagedText, Row, choose
-
-NO_NETWORK = Page(headline("No network"), sentence("Phones cannot reach this table just now."), Keys(back=BACK))
+from companion.shell.widgets import Row, choose
+from companion.shell.wifi_screens import JoinFirst, no_network
 
 
 def watch_address(table: Table) -> str | None:
@@ -22,12 +21,26 @@ def watch_address(table: Table) -> str | None:
 
 
 def watch_row(table: Table) -> Row:
-    def show() -> None:
-        address = watch_address(table)
-        page = QrCode(address, sentence("Scan to watch")) if address else NO_NETWORK
-        table.stack.push(PagedText(table.stack, [page]))
+    return Row(line("Watch on a phone"), lambda: table.stack.push(WatchCode(table)))
 
-    return Row(line("Watch on a phone"), show)
+
+class WatchCode(Screen):
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._join = JoinFirst(table)
+
+    def scene(self) -> Content:
+        address = watch_address(self._table)
+        if address is None:
+            return no_network(self._table)
+        return self._join.scene() or QrCode(address, sentence("Scan to watch"))
+
+    def press(self, button: Button) -> None:
+        if not self._join.takes(button) and button in (Button.OK, Button.BACK):
+            self._table.stack.pop()
+
+    def tick(self) -> None:
+        self._join.tick()
 
 
 def seat_row(table: Table, panel_match: PanelMatch) -> Row:
@@ -49,36 +62,47 @@ class Claiming(Screen):
     index: int = 0
     _claimed: frozenset[str] = field(init=False)
     _entries: int = field(init=False)
-    _addresses: dict[str, str | None] = field(init=False)
+    _codes: dict[str, str] = field(init=False)
+    _join: JoinFirst = field(init=False)
 
     def __post_init__(self) -> None:
+        self._join = JoinFirst(self.table)
         self._claimed = self._claimed_now()
         self._entries = len(self.panel_match.match.journal.entries)
-        self._addresses = {player: self._address(player) for player in self._claimed.intersection(self.waiting)}
+        codes = {player: self._code(player) for player in self._claimed.intersection(self.waiting)}
+        self._codes = {player: code for player, code in codes.items() if code}
 
     def _address(self, player: str) -> str | None:
         return self.table.host.phones.seat_address(player) if self.table.host.phones else None
+
+    def _code(self, player: str) -> str | None:
+        """Without the table's address, which changes with the network."""
+        address = self._address(player)
+        return address and address.rpartition("/")[2]
 
     def scene(self) -> Content:
         player = self.waiting[self.index]
         address = self._address(player)
         if address is None:
-            return NO_NETWORK
-        return QrCode(
+            return no_network(self.table)
+        return self._join.scene() or QrCode(
             address, sentence("{player}: scan for cards", player=name(player)), self.panel_match.seat_of(player)
         )
 
     def press(self, button: Button) -> None:
+        if self._join.takes(button):
+            return
         if button is Button.BACK or (button is Button.OK and self.index + 1 == len(self.waiting)):
             self.table.stack.pop()
         else:
             self.index = stepped(self.index, len(self.waiting), Button.DOWN if button is Button.OK else button)
 
     def tick(self) -> None:
+        self._join.tick()
         claimed = self._claimed_now()
         arrived, self._claimed = claimed - self._claimed, claimed
         # A seat that had a phone has moved to another once its code is used. The next code is not for onlookers.
-        arrived |= {player for player, shown in self._addresses.items() if shown not in (None, self._address(player))}
+        arrived |= {player for player, shown in self._codes.items() if self._code(player) not in (None, shown)}
         if arrived.intersection(self.waiting):
             self.table.last_used = self.table.now
             self.table.sound(RESTORED)

@@ -21,11 +21,12 @@ from companion.shell.text_entry import ask_name, ask_new_pin, behind_pin
 from companion.shell.turning import TurningTheMap
 from companion.shell.update_screens import update_rows
 from companion.shell.widgets import Confirm, MenuScreen, Row, choose, tell
+from companion.shell.wifi_screens import MenuWithWifiNews, open_network_menu
 
 
 def staff_row(table: Table) -> Row:
     def open_menu() -> None:
-        table.stack.push(MenuScreen(table.stack, headline("Staff"), lambda: _rows(table)))
+        table.stack.push(MenuWithWifiNews(table, headline("Staff"), lambda: _rows(table)))
 
     return Row(line("Staff"), lambda: behind_pin(table, open_menu))
 
@@ -39,7 +40,7 @@ def _rows(table: Table) -> list[Row]:
         _per_game(table, line("Calibrate"), offer_calibration, mats),
         Row(line("Faults"), lambda: _read_faults(table), str(len(table.reported))),
         _per_game(table, line("Count the pieces"), _count, games),
-        Row(line("Network"), lambda: _show_network(table)),
+        Row(line("Network"), lambda: open_network_menu(table)),
         _per_game(table, line("Default rules"), _default_rules, [game for game in games if game.options]),
         Row(line("Table settings"), lambda: _table_settings(table)),
         *bluetooth_rows(table),
@@ -73,11 +74,6 @@ def _sensor_map(table: Table, game: Game) -> None:
 
 def _count(table: Table, game: Game) -> None:
     table.stack.push(Counting(table, game, then=lambda: None, asks_for_lost_pieces=True))
-
-
-def _show_network(table: Table) -> None:
-    addresses = tuple(table.host.network_addresses())
-    tell(table.stack, headline("Network"), addresses or sentence("No network. The table plays without one."))
 
 
 def _default_rules(table: Table, game: Game) -> None:
