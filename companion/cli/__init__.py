@@ -22,6 +22,8 @@ COMMANDS = {
     "die": "flash or test the electronic die",
     "template": "write sensor templates, boards and cards as PDF",
     "settings": "check, copy or reset the settings and the PIN",
+    "backup": "write all that a table keeps to one file",
+    "restore": "take up a backup, and keep the present data aside",
     "counter": "serve one page with every table of a café",
 }
 
@@ -50,6 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     args = _parser(words[0] if words else None).parse_args(words)
     try:
+        if "config" in args:
+            importlib.import_module(f"{__name__}.data_folder").finish_restores(args.config)
         status: int = args.run(args)
         sys.stdout.flush()
     except UserError as error:

@@ -7,18 +7,23 @@ import logging
 import os
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from companion.cli.data_folder import finish_restores
 from companion.config import Config, add_config_argument, load_config, load_kiosk_config
 from companion.config.files import VIRTUAL_FOLDER
+from companion.config.location import locate
 from companion.config.pin import random_pin
 from companion.daemon.api import TableApi
 from companion.daemon.daemon import Daemon
-from companion.daemon.loop import Edge, ScanClock, optional, serve
+from companion.daemon.loop import Edge, Restart, ScanClock, optional, serve
 from companion.daemon.notify import Notifier
+from companion.daemon.recent_log import RECENT_LOG
 from companion.daemon.recorder import record_to_folder
 from companion.daemon.system import System, only_table, power_off
 from companion.daemon.voice import Voice
@@ -32,6 +37,8 @@ if TYPE_CHECKING:
     from companion.appliance.services import Services
     from companion.simulation.virtual_table import VirtualTable
 
+MOST_VIRTUAL_TABLES = 9
+
 log = logging.getLogger(__name__)
 
 
@@ -43,8 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("companion").setLevel(logging.INFO)
+    logging.getLogger().addHandler(RECENT_LOG)
     if args.virtual:
-        run_virtual(load_config(args.config, VIRTUAL_FOLDER))
+        _keep_virtual_table_running(args.config)
     else:
         try:
             gpio = open_gpio()
@@ -52,8 +60,40 @@ def run(args: argparse.Namespace) -> int:
             # Someone trying their settings away from the table should hear of a mistake in them first.
             load_config(args.config)
             raise
-        run_table(load_kiosk_config(args.config), gpio, System(shut_down=power_off))
+        keep_table_running(args.config, gpio, System(shut_down=power_off))
     return 0
+
+
+def keep_table_running(settings: Path | None, gpio: Gpio, system: System) -> None:
+    while True:
+        try:
+            return run_table(load_kiosk_config(settings), gpio, system)
+        except Restart:
+            # systemd has been told that the table is stopping, and starts a new process itself.
+            if "NOTIFY_SOCKET" in os.environ:
+                return None
+            finish_restores(settings)
+
+
+def _keep_virtual_table_running(settings: Path | None) -> None:
+    # There is no default PIN, and a first-boot guide would only stand between a visitor and the game.
+    pin, port = random_pin(), None
+    subfolder = VIRTUAL_FOLDER if settings else _free_virtual_folder()
+    while True:
+        try:
+            return run_virtual(load_config(settings, subfolder), pin, port)
+        except Restart as restart:
+            port = restart.port
+            finish_restores(settings)
+
+
+def _free_virtual_folder() -> str:
+    """So that several virtual tables can run side by side, as in a café."""
+    folder = locate(None).data_folder
+    for name in (VIRTUAL_FOLDER, *(f"{VIRTUAL_FOLDER}-{number}" for number in range(2, MOST_VIRTUAL_TABLES + 1))):
+        with suppress(UserError), only_table(folder / name):
+            return name
+    raise UserError(f"{MOST_VIRTUAL_TABLES} virtual tables are running already. Stop one.")
 
 
 def run_table(config: Config, gpio: Gpio, system: System) -> None:
@@ -78,12 +118,11 @@ def run_table(config: Config, gpio: Gpio, system: System) -> None:
         _serve(config, daemon, optional(_edge(api, True, pages)))
 
 
-def run_virtual(config: Config) -> None:
+def run_virtual(config: Config, pin: str, port: int | None = None) -> None:
+    """With `port`, the pages are there whatever the settings say."""
     from companion.simulation.virtual_table import VirtualTable  # A real table starts sooner without the emulator.
 
     with only_table(config.data_folder):
-        # There is no default PIN, and a first-boot guide would only stand between a visitor and the game.
-        pin = random_pin()
         config.set_pin(pin)
         with (
             closing(VirtualTable(config)) as table,
@@ -93,7 +132,10 @@ def run_virtual(config: Config) -> None:
         ):
 
             async def pages(services: "Services") -> None:
-                await (await _imported("companion.simulation.browser.server")).serve(table, pin, services)
+                server = await _imported("companion.simulation.browser.server")
+                if port is not None:
+                    config.settings = replace(config.settings, web=replace(config.settings.web, port=port))
+                await server.serve(table, pin, services)
 
             _serve(config, table, _edge(table.api, False, pages))
 

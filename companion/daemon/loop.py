@@ -23,6 +23,15 @@ Edge = Callable[[], Awaitable[None]]
 log = logging.getLogger(__name__)
 
 
+class Restart(Exception):
+    """Raised by an edge, to have the table stop as usual and start again."""
+
+    def __init__(self, port: int) -> None:
+        super().__init__(port)
+        self.port = port
+        """Where the page that asked for it will look for the table."""
+
+
 class Stepped(Protocol):
     def step(self, t: int) -> object: ...
 
@@ -55,6 +64,8 @@ def optional(edge: Edge) -> Edge:
     async def run() -> None:
         try:
             await edge()
+        except Restart:
+            raise
         except UserError as error:
             log.warning("%s", error)
         except Exception:

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import os
+import re
 import shutil
+import time
+import unicodedata
+from collections.abc import Awaitable
 from pathlib import Path
+from typing import TypeVar
 
 from aiohttp import hdrs, web
 
@@ -13,7 +18,10 @@ from companion.model.messages import page
 from companion.serving.connections import keep_open
 from companion.web.limits import Refusal
 
+T = TypeVar("T")
+
 _CHUNK_BYTES = 65_536
+_PROLONG_SECONDS = 1
 _SPARE_BYTES = 50_000_000
 """An upload must leave this much of the disk to the games."""
 _NO_ROOM = page("The table has no room for that file. Lower the limit on recordings, or use a larger card.")
@@ -49,6 +57,28 @@ async def _save(request: web.Request, path: Path) -> None:
         except BaseException:
             path.unlink(missing_ok=True)
             raise
+
+
+async def kept_open(request: web.Request, work: Awaitable[T]) -> T:
+    """Awaits slow work of the table's. A client that is slow to send its request still runs out of time."""
+
+    async def prolong() -> None:
+        while True:
+            await asyncio.sleep(_PROLONG_SECONDS)
+            if request.content.is_eof():
+                keep_open(request)
+
+    prolonging = asyncio.ensure_future(prolong())
+    try:
+        return await work
+    finally:
+        prolonging.cancel()
+
+
+def download_name(table: str, ending: str) -> str:
+    """Such as "cafe-window-2025-06-01.zip", in letters that every browser and disk can take."""
+    letters = unicodedata.normalize("NFKD", table).encode("ascii", "ignore").decode().lower()
+    return "-".join([*(re.findall("[a-z0-9]+", letters) or ["table"]), time.strftime("%Y-%m-%d")]) + ending
 
 
 async def send_file(request: web.Request, path: Path, name: str) -> web.StreamResponse:

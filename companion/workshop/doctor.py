@@ -27,11 +27,12 @@ from companion.workshop.mat_checks import Survey, check_mats
 from companion.workshop.system_checks import check_system
 
 PARTS = ("system", "mats", "panel", "buttons", "buzzer", "die")
+PANEL_WIRES = f"its supply, SDA on GPIO{I2C_SDA_GPIO} and SCL on GPIO{I2C_SCL_GPIO}"
+EMULATED = note("computer", "The hardware is emulated, so its buses, permissions and supply are not checked.")
 
 _LOOK_MS = 2000
 _PRESS_MS = 15_000
 _DIE_MS = 4000
-_PANEL_WIRES = f"its supply, SDA on GPIO{I2C_SDA_GPIO} and SCL on GPIO{I2C_SCL_GPIO}"
 _TEST_PAGE = Page("Panel test", "The Board Companion's doctor is checking this panel.")
 
 
@@ -65,7 +66,7 @@ class Doctor:
 
     def _system(self) -> Iterator[Check]:
         if self._bench.root is None:
-            yield note("computer", "The hardware is emulated, so its buses, permissions and supply are not checked.")
+            yield EMULATED
         else:
             yield from check_system(self._bench.root, self._bench.panel)
 
@@ -88,7 +89,7 @@ class Doctor:
         elif all(answers):
             yield ok("panel", f"It answers at {settings.address:#x}. {look}")
         elif any(answers):
-            yield fail("panel", f"It comes and goes at {settings.address:#x}. Check {_PANEL_WIRES}.")
+            yield fail("panel", f"It comes and goes at {settings.address:#x}. Check {PANEL_WIRES}.")
         else:
             yield self._silent_panel(gpio)
 
@@ -101,7 +102,7 @@ class Doctor:
                 return fail("panel", f"It answers at {other:#x}. Set address = {other:#x} under [panel].")
         return fail(
             "panel",
-            f"Nothing answers at {settings.address:#x} or {other:#x}. Check {_PANEL_WIRES}. A seven-pin panel needs "
+            f"Nothing answers at {settings.address:#x} or {other:#x}. Check {PANEL_WIRES}. A seven-pin panel needs "
             "DC and CS on ground. Some SSD1309 modules never answer until their diode D2 is bridged with solder; "
             "those also work on SPI as they are.",
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median, pstdev
 
@@ -64,25 +64,37 @@ class PortSurvey:
 
 
 @dataclass(frozen=True, slots=True)
+class TimedScan:
+    ports: Mapping[int, list[int]]
+    seconds: float
+
+    @classmethod
+    def take(cls, read_ports: Callable[[], Mapping[int, list[int]]]) -> TimedScan:
+        started = time.perf_counter()
+        ports = read_ports()
+        return cls(ports, time.perf_counter() - started)
+
+
+@dataclass(frozen=True, slots=True)
 class Survey:
     ports: tuple[PortSurvey, ...]
     scan_seconds: float
 
     @classmethod
     def take(cls, mats: MatScanner, ticks: Iterator[int]) -> Survey:
+        return cls.of([TimedScan.take(mats.read_ports) for _ in itertools.islice(ticks, SCANS)])
+
+    @classmethod
+    def of(cls, taken: Sequence[TimedScan]) -> Survey:
         readings: dict[int, list[list[int]]] = {}
-        durations = []
-        for _ in itertools.islice(ticks, SCANS):
-            started = time.perf_counter()
-            ports = mats.read_ports()
-            durations.append(time.perf_counter() - started)
-            for number, counts in ports.items():
+        for scan in taken:
+            for number, counts in scan.ports.items():
                 readings.setdefault(number, []).append(counts)
         surveys = []
         for number, scans in sorted(readings.items()):
             channels = list(zip(*scans, strict=True))
             surveys.append(PortSurvey(number, len(scans), list(map(fmean, channels)), list(map(pstdev, channels))))
-        return cls(tuple(surveys), median(durations))
+        return cls(tuple(surveys), median(scan.seconds for scan in taken))
 
 
 def check_mats(survey: Survey, config: Config) -> Iterator[Check]:

@@ -1,10 +1,5 @@
-from companion.daemon.api import TableApi
+"""Backups: one file with all that a table keeps. docs/backup.md describes it."""
 
+from companion.appliance.backup.service import Backups
 
-class Backups:
-    def __init__(self, api: TableApi, real: bool) -> None:
-        self._api = api
-        self._real = real
-
-    async def run(self) -> None:
-        """Runs until it is cancelled."""
+__all__ = ["Backups"]
