@@ -2,19 +2,23 @@
 
 import argparse
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from companion.appliance.backup.making import Contents, make_backup
+from companion.appliance.work_folder import WorkFolder
 from companion.cli.data_folder import add_table_arguments, as_owner_of, chosen_table
 from companion.config.files import sync_folder
 from companion.config.location import Location
 from companion.model.errors import UserError
 from companion.store.data_folder import data_entries
+
+_ROOMY_BYTES = 500_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,9 +33,9 @@ def run(args: argparse.Namespace) -> int:
         with (
             _replacing(args.output.resolve()) as file,
             as_owner_of(location.data_folder),
-            tempfile.TemporaryDirectory(prefix="companion-backup-") as scratch,
+            _scratch_for(location.data_folder) as scratch,
         ):
-            contents = make_backup(location, file, Path(scratch))
+            contents = make_backup(location, file, scratch)
     except OSError as error:
         raise UserError(f"{args.output}: cannot be written ({error.strerror}). Choose another place.") from None
     print(f"Backed up {location.data_folder} to {args.output}: {tell(contents)}.")
@@ -52,11 +56,21 @@ def _check_output(path: Path, location: Location) -> None:
         return
     if not path.is_file():
         raise UserError(f"{path}: is not a plain file. Name one, such as table.companion-backup.")
-    folder = location.data_folder
     with suppress(PermissionError):  # The backup itself will say so.
-        own = {each.resolve() for each in (*data_entries(folder), *(folder / name for name in location.spared))}
+        own = {each.resolve() for each in (*data_entries(location.data_folder), *location.settings_files)}
         if own & {path.resolve(), *path.resolve().parents}:
             raise UserError(f"{path}: is one of the table's own files. Choose another name.")
+
+
+@contextmanager
+def _scratch_for(folder: Path) -> Iterator[Path]:
+    """Outside the data folder, which may be on a failing card. But a table's own /tmp is small, and in memory."""
+    with ExitStack() as made:
+        scratch = Path(made.enter_context(tempfile.TemporaryDirectory(prefix="companion-backup-")))
+        if shutil.disk_usage(scratch).free < _ROOMY_BYTES:
+            with suppress(OSError):
+                scratch = made.enter_context(closing(WorkFolder(folder))).path
+        yield scratch
 
 
 @contextmanager

@@ -21,8 +21,14 @@ class Location:
     data_folder: Path
     file: Raw
     """What the settings file says."""
-    spared: frozenset[str] = frozenset()
-    """The settings file and the files that it names, as far as they lie in the data folder."""
+    settings_files: tuple[Path, ...] = ()
+    """The settings file, and the files that it names."""
+
+    @property
+    def spared(self) -> frozenset[str]:
+        """The entries of the data folder that hold those, and so are not data."""
+        inside = self.data_folder.resolve()
+        return frozenset(path.relative_to(inside).parts[0] for path in self.settings_files if inside in path.parents)
 
 
 def locate(path: Path | None, subfolder: str = "") -> Location:
@@ -39,14 +45,12 @@ def locate(path: Path | None, subfolder: str = "") -> Location:
             raise
         file = kept["settings"]
     folder = Path(file.get("table", {}).get("data_folder") or files.default_data_folder()) / subfolder
-    return Location(folder, file, _spared(folder, source))
+    return Location(folder, file, _with_named_files(source))
 
 
-def _spared(folder: Path, source: Path) -> frozenset[str]:
+def _with_named_files(source: Path) -> tuple[Path, ...]:
     paths = [source]
     with suppress(UserError, RuntimeError):
         names = _NAMED_FILE.findall(straighten(read_text(source, MOST_BYTES)))
         paths += [source.parent / Path(name.strip()).expanduser() for name in names]
-    inside = folder.resolve()
-    resolved = (path.parent.resolve() / path.name for path in paths)
-    return frozenset(path.relative_to(inside).parts[0] for path in resolved if inside in path.parents)
+    return tuple(path.parent.resolve() / path.name for path in paths)

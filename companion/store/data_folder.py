@@ -16,8 +16,7 @@ BACKUP_SUFFIX = ".companion-backup"
 BACKUP_START = re.compile(rb"PK\x03\x04.{26}backup\.json", re.DOTALL)
 """A ZIP file whose first member has that name."""
 
-_OF_THIS_COMPUTER = {"table.lock", LAST_GOOD, "wifi.json", "lost+found", "bench", "counter"}
-"""A restore must not change the network that staff are using, nor give two tables' networks one password."""
+_OF_THIS_COMPUTER = {"table.lock", LAST_GOOD, "lost+found", "bench", "counter"}
 _OTHERS = re.compile(rf"\..*|.*\.toml|virtual(-[0-9]+)?|{ASIDE_PREFIX}[0-9]+", re.DOTALL)
 
 

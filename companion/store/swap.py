@@ -1,8 +1,8 @@
 """Replacing all of a table's data, so that a power cut leaves the old or the new, whole.
 
-The data folder may be a mount point, so its entries are moved one by one. A single rename, to `.restore`, decides: before
-it nothing has changed, and after it whoever next opens the folder finishes the job. Only renames are left by then, so a
-full disk cannot stop it.
+The data folder may be a mount point, so its entries are moved one by one. A single rename, to `.restore`, decides:
+before it nothing has changed, and after it whoever next opens the folder finishes the job. Only renames are left by
+then, so a full disk cannot stop it.
 
     .restore/waiting/   the old entries are on their way to before-restore-N/
     .restore/arriving/  they are all there, and the new ones are on their way in

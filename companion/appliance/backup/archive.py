@@ -36,7 +36,16 @@ _MOST_DIRECTORY_BYTES = 8 * 2**20
 _LONGEST_NAME = 255
 _DEEPEST = 8
 _ZIP_TIMES = calendar.timegm((1980, 1, 1, 0, 0, 0)), calendar.timegm((2107, 1, 1, 0, 0, 0))
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError, KeyError, OverflowError)
+_ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+    OverflowError,
+)
 
 
 def is_safe_name(name: str) -> bool:
@@ -120,7 +129,7 @@ def _unpacking() -> Iterator[None]:
 
 
 class Reader:
-    """Raises UserError for any file but a whole backup that this version can read, with the cheap checks first."""
+    """Raises UserError for any file but a whole backup that this version can read. It unpacks no data for that."""
 
     def __init__(self, file: BinaryIO) -> None:
         size = file.seek(0, os.SEEK_END)
@@ -130,14 +139,18 @@ class Reader:
         start = file.read(64)
         file.seek(max(size - len(_SEAL) - _DIGEST_BYTES, 0))
         seal = file.read()
-        if not BACKUP_START.match(start) and not seal.startswith(_SEAL):
+        is_sealed = seal.startswith(_SEAL)
+        if not BACKUP_START.match(start) and not is_sealed:
             is_a_stub = len(start) < 64 and b"PK".startswith(start[:2])
             raise refusal(errors.DAMAGED if is_a_stub else errors.FOREIGN)
+        if is_sealed and seal != _SEAL + _digest(file, size - _DIGEST_BYTES):
+            raise refusal(errors.DAMAGED)
         with _unpacking():
             self._archive = zipfile.ZipFile(cast(BinaryIO, _GuardedFile(file)))
             self.facts = self._read_manifest()
         self._check_members()
-        if seal != _SEAL + _digest(file, size - _DIGEST_BYTES):
+        # Only now, since a newer version may seal its backups in another way.
+        if not is_sealed:
             raise refusal(errors.DAMAGED)
 
     def _read_manifest(self) -> dict[str, Any]:

@@ -16,7 +16,7 @@ DAMAGED = page("That backup is cut short or damaged. Copy it again, or choose an
 NEWER = page("That backup is from a newer Board Companion. Update this table first.")
 UNSAFE = page("That backup names files outside the table's data, so no table made it. Choose another.")
 TOO_LARGE = page(
-    "That file is too large for a backup: the limit is {size} MB and {files} files, also when unpacked. Choose another.",
+    "That file is too large: a backup holds up to {size} MB and {files} files, also when unpacked. Choose another.",
     size=MOST_BYTES // 10**6,
     files=MOST_FILES,
 )

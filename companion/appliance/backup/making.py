@@ -26,7 +26,9 @@ from companion.store.snapshot import count_games, snapshot
 
 SPARE_BYTES = 50_000_000
 """Work within the data folder must leave this much of the disk to the games."""
-DAMAGED_STORE = page("The store of games is damaged. Once restored, the table brings back the games that were recorded.")
+DAMAGED_STORE = page(
+    "The store of games is damaged. Once restored, the table brings back the games that were recorded."
+)
 
 _PASSING = re.compile(r".*(\.new|\.sqlite3-(wal|shm|journal))", re.DOTALL)
 _BYTES_PER_MEMBER = 1024

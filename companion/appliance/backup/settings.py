@@ -62,7 +62,7 @@ def carry_over(unpacked: Path, old_file: Raw, authority: bytes | None, target: L
         settings_from(carried.on_top_of(target.file))
     except (UserError, AttributeError, KeyError, TypeError) as error:
         raise errors.refusal(errors.UNFIT_SETTINGS, error) from None
-    if carried != saved or old_file != target.file:
+    if carried != Saved() or (unpacked / SAVED).exists():
         write_saved(unpacked / SAVED, carried)
         write_saved(unpacked / SPARE, carried)
     return carried

@@ -77,7 +77,9 @@ def routes(api: TableApi, services: Services) -> list[web.RouteDef]:
         words = words_for(request, api)
         pin = _VIRTUAL_PIN if not services.real else _BACKUPS_PIN if contents.has_pin else _NO_PIN
         playing = words(_PLAYING) if api.current() else None
-        return web.json_response({**described(request, contents), "upload": name, "pin": words(pin), "playing": playing})
+        return web.json_response(
+            {**described(request, contents), "upload": name, "pin": words(pin), "playing": playing}
+        )
 
     async def discard(request: web.Request) -> web.Response:
         await backups.discard(field(await body_of(request), "upload", str))
