@@ -9,6 +9,7 @@ import gzip
 import io
 import json
 import logging
+import os
 import platform
 import shutil
 import socket
@@ -28,6 +29,7 @@ from companion.config import Config
 from companion.config.export import as_toml, every_key
 from companion.config.parsing import Raw
 from companion.daemon.api import TableApi
+from companion.daemon.live_devices import devices_of
 from companion.daemon.recent_log import RECENT_LOG
 from companion.games import GAMES, one_for_each_mat
 from companion.model.errors import UserError
@@ -69,7 +71,7 @@ class _Facts:
 async def make_help_file(api: TableApi, real: bool) -> bytes:
     """A ZIP archive. Raises UserError only if no process can be had for the work."""
     try:
-        readings = await LiveReadings.take(api.devices())
+        readings = await LiveReadings.take(devices_of(api))
     except Exception:
         log.exception("The devices could not be read for the help file.")
         readings = None
@@ -93,6 +95,8 @@ def _status(api: TableApi) -> Iterator[str]:
         yield " ".join(filter(None, (f"Fault: {wording(fault).summary}", fault.game, fault.cell)))
     for game, piece in status.missing:
         yield f"Missing piece: {game} {piece.name}"
+    for name in (game.name for game in one_for_each_mat(GAMES.values())):
+        yield f"Masked sensors of {name}: {', '.join(sorted(api.config.masks(name))) or 'none'}"
     for trouble in filter(None, (api.unsaved_games(), api.config.unsaved, api.config.fell_back)):
         yield f"Trouble: {trouble}"
 
@@ -160,9 +164,6 @@ def _computer(facts: _Facts) -> Iterator[str]:
 
 def _table(facts: _Facts) -> Iterator[str]:
     yield from facts.status
-    config = _config(facts)
-    for game in one_for_each_mat(GAMES.values()):
-        yield f"Masked sensors of {game.name}: {', '.join(sorted(config.masks(game.name))) or 'none'}"
 
 
 def _files(facts: _Facts) -> Iterator[str]:
@@ -177,7 +178,10 @@ def _packages(facts: _Facts) -> Iterator[str]:
 
 
 def _config(facts: _Facts) -> Config:
-    return Config(facts.data_folder, facts.settings)
+    """The settings in force. Those saved on the disk are not read again, since they may be the trouble."""
+    config = Config(Path(os.devnull), facts.settings)
+    config.data_folder = facts.data_folder
+    return config
 
 
 def _computer_checks(facts: _Facts) -> Iterator[str]:

@@ -13,7 +13,8 @@ _SECRET_NAME = re.compile(r"pass|secret|token$|psk|(^|_)(key|pin|code|seed)s?$",
 _SHORTEST_WITHIN_A_WORD = 6
 _SHAPES = [
     # A name and then its value, as in a settings line, a command or an object in a traceback.
-    r"""(?:\b|_)(?:pass\w*|secret|token|psk|key|pin|code|seed|hands?|deck|cookie)\b["']?\s*[=:]\s*()(?:.+)""",
+    r"""(?:\b|_)(?:pass\w*|secret|token|psk|key|pin|seed|hands?|deck|cookie)\b["']?\s*[=:]\s*()(?:.+)""",
+    r"""(?:\b|_)code\b["']?\s*[=:]\s*()(?!exited|killed|dumped|\s)(?:.+)""",  # But for systemd's, on how a run ended.
     r"(?:WIFI:)()(?:.+)",
     r"(?:/[SDN]/)()(?:\w+)",
     r"(?:https?://[^/\s]+/)()(?:[0-9a-f]{16}\b)",

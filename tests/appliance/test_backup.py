@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 
 from companion.appliance.backup import making
+from companion.cafe.counter_folder import counter_folder, hand_over_restored, take_up_restored
+from companion.cafe.ledger import Ledger
 from companion.daemon.system import only_table
 from companion.store.games import Progress
 from companion.store.store import Store
@@ -71,10 +73,13 @@ def test_a_game_in_play_is_resumed_on_another_card(tmp_path, new):
     new.restore(backup)
     assert new.config.try_pin(PIN, 0).accepted
     with closing(Room(new.data)) as room:
+        room.tidy_up()
+        room.move("red.1", "t0")
         room.press()
         room.wait(2000)
         room.move("red.1", "t3")
-        room.throw(4)
+        assert room.api.throw(4)
+        room.wait(1000)
         assert room.on_disk[3:] == ["move red.base t0", "throw 3", "move t0 t3", "throw 4"]
         assert room.troubles == []
 
@@ -265,3 +270,17 @@ def test_under_sudo_the_file_is_the_callers_and_the_data_is_the_tables(monkeypat
         card.restore(home / "file")
         assert (home / "file").stat().st_uid == 1234
         assert {path.stat().st_uid for path in card.data.rglob("*")} == {4321}
+
+
+def test_a_counter_keeps_its_ledger_and_its_page(old, new, capsys):
+    with closing(Ledger(counter_folder(old.data))) as ledger:
+        new.restore(old.back_up())
+    assert "Only one table should be restored" in capsys.readouterr().err
+    hand_over_restored(new.data)
+    take_up_restored(counter_folder(new.data))
+    with closing(Ledger(counter_folder(new.data))) as restored:
+        assert restored.key == ledger.key
+
+    ledger.path.write_bytes(b"junk" * 100)
+    assert set(new.restore(old.back_up()).games) == {"a1", "a2"}
+    assert "counter's data could not be read" in capsys.readouterr().err

@@ -78,6 +78,7 @@ def test_foreign_files(backup, refusal):
         ("data/calibration-ludo.json", '{"version": 2}'),
         ("data/piece-count.json", '{"version": 2}'),
         ("data/counter-pairing.json", '{"version": 2}'),
+        ("data/counter-restored/counter.json", '{"version": 2}'),
         ("data/games.sqlite3-to-recover", '{"version": 2}'),
         ("data/recordings/000001-a1.jsonl.gz", gzip.compress(b'{"recording":2,"game":"ludo"}\n', mtime=0)),
     ],

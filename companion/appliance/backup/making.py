@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import json
+import logging
 import re
 import shutil
 import time
@@ -15,6 +16,7 @@ from typing import BinaryIO
 from companion import __version__
 from companion.appliance.backup import archive, errors
 from companion.appliance.backup.settings import given_keys, read_authority, saved_in
+from companion.cafe import counter_folder
 from companion.config.location import Location
 from companion.model.errors import UserError
 from companion.model.messages import Message, page
@@ -30,11 +32,14 @@ DAMAGED_STORE = page(
     "The store of games is damaged. Once restored, the table brings back the games that were recorded."
 )
 
-_PASSING = re.compile(r".*(\.new|\.sqlite3-(wal|shm|journal))", re.DOTALL)
+_PASSING = re.compile(rf".*(\.new|\.sqlite3-(wal|shm|journal))|{counter_folder.RESTORED}.*", re.DOTALL)
 _BYTES_PER_MEMBER = 1024
 _MOST_LISTED_BYTES = errors.MOST_BYTES - 20_000_000
 _MOST_LISTED = errors.MOST_FILES - 10
+_NO_COUNTER = page("The counter's data could not be read, and is not in the backup.")
 _NO_AUTHORITY = page("The broker's certificate could not be read, and is not in the backup.")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +72,11 @@ def _write(location: Location, file: BinaryIO, scratch: Path, room: int | None) 
     keys = given_keys(saved, location.file)
     games = count_games(files[FILE_NAME]) if FILE_NAME in files else 0
     warnings = [DAMAGED_STORE] if games is None else []
+    try:
+        files |= _copy_counter(location.data_folder, scratch)
+    except UserError as error:
+        log.warning("%s", error)
+        warnings.append(_NO_COUNTER)
     taken, size = _latest_that_fit(recordings, files)
     if room is not None and size > room:
         raise errors.refusal(errors.NO_ROOM)
@@ -110,6 +120,14 @@ def _copy_changing_files(location: Location, scratch: Path) -> tuple[dict[str, P
                 shutil.copyfile(named[name], copy)
             copies[name] = copy
     return copies, recordings
+
+
+def _copy_counter(data_folder: Path, scratch: Path) -> dict[str, Path]:
+    """Of a table that is the café's counter. Once they are restored, it takes them up from that folder."""
+    (folder := scratch / counter_folder.RESTORED).mkdir()
+    copies = counter_folder.copy_counter(data_folder, folder)
+    counter_folder.check_counter(folder)
+    return {f"{folder.name}/{copy.name}": copy for copy in copies}
 
 
 def _size_of(paths: list[Path]) -> int:

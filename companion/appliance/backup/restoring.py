@@ -10,14 +10,18 @@ from companion.appliance.backup import archive, errors
 from companion.appliance.backup.making import DAMAGED_STORE, SPARE_BYTES, Contents
 from companion.appliance.backup.settings import carry_over
 from companion.appliance.backup.versions import newer_file
+from companion.cafe import counter_folder
 from companion.config.files import sync_folder
 from companion.config.location import Location
 from companion.config.settings import LONGEST_NAME
+from companion.model.errors import UserError
+from companion.model.messages import page
 from companion.store import swap
 from companion.store.database import FILE_NAME
 from companion.store.recording_folder import FOLDER_NAME
 from companion.store.snapshot import count_games
 
+_ONE_COUNTER = page("This backup is of the café's counter. Only one table should be restored from it.")
 _LATEST_DATE = 2**33
 
 
@@ -37,6 +41,9 @@ def _prepare(reader: archive.Reader, target: Location, prepared: Path) -> Conten
     reader.unpack_data(unpacked)
     if newer := newer_file(unpacked):
         raise errors.refusal(errors.NEWER, newer.name)
+    is_counter = (unpacked / counter_folder.RESTORED).exists()
+    if is_counter:
+        _check_counter(unpacked / counter_folder.RESTORED)
     saved = carry_over(unpacked, reader.read_json(archive.SETTINGS), reader.read(archive.AUTHORITY), target)
     for path in unpacked.iterdir():
         if path.name in target.spared and path.is_file():
@@ -52,5 +59,13 @@ def _prepare(reader: archive.Reader, target: Location, prepared: Path) -> Conten
         games or 0,
         len(list(unpacked.glob(f"{FOLDER_NAME}/*"))),
         bool(saved.pin),
-        (DAMAGED_STORE,) if games is None else (),
+        tuple(warning for warning, applies in ((DAMAGED_STORE, games is None), (_ONE_COUNTER, is_counter)) if applies),
     )
+
+
+def _check_counter(folder: Path) -> None:
+    try:
+        counter_folder.check_counter(folder)
+    except UserError as error:
+        is_newer = "newer Board Companion" in str(error)
+        raise errors.refusal(errors.NEWER if is_newer else errors.DAMAGED, "the counter's data") from None
