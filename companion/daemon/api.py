@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion.config import PinVerdict
-from companion.daemon.daemon import Daemon
+from companion.daemon.daemon import Daemon, LiveDevices
 from companion.daemon.host import Site
 from companion.daemon.seats import Claim
 from companion.daemon.subscription import Subscription
@@ -131,6 +131,10 @@ class TableApi:
 
     def network_addresses(self) -> Sequence[str]:
         return self._host.network_addresses()
+
+    def devices(self) -> LiveDevices:
+        """For the doctor, who cannot have the pins while the table runs."""
+        return self._daemon.devices()
 
     def set_wifi(self, wifi: TableWifi | None) -> None:
         self._host.wifi = wifi

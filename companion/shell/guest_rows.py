@@ -74,7 +74,7 @@ class CallScreen(Screen):
 
 def call_row(table: Table) -> Row:
     def call() -> None:
-        if table.settings.mqtt.host:
+        if table.config.has_counter:
             table.call = Call(table.now)
             table.stack.push(CallScreen(table, table.call))
         else:
