@@ -13,7 +13,7 @@ from companion.appliance.wifi.networks import Choice, Nearby, name_of, refused
 from companion.appliance.wifi.own_network import OwnNetworkFile
 from companion.appliance.wifi.surroundings import Surroundings, this_computer
 from companion.daemon.api import TableApi
-from companion.model.messages import page, sentence
+from companion.model.messages import Message, page, sentence
 from companion.shell.wifi import LINK_WORDS, Link, WifiStatus
 
 TEND_SECONDS = 3
@@ -94,8 +94,8 @@ class Wifi:
         return self._asked is not None
 
     @property
-    def own_name(self) -> str:
-        return self._working[0].own_name if self._working else ""
+    def remark(self) -> Message | None:
+        return self._working[1].remark if self._working else None
 
     @property
     def nearby(self) -> list[Nearby]:

@@ -11,6 +11,7 @@ from companion.appliance.wifi.bus import Bus
 from companion.appliance.wifi.network_manager import Sleep
 from companion.appliance.wifi.profiles import OWN_ADDRESS
 from companion.daemon.addresses import has_connections, network_addresses
+from companion.model.messages import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,8 @@ class Surroundings:
     """Whether a phone on the own network has a page open."""
     seconds: Callable[[], float]
     sleep: Sleep
+    remark: Message | None = None
+    """For the top of the staff page's card."""
 
 
 def this_computer() -> Surroundings:

@@ -12,6 +12,7 @@ from companion.serving import cause_of, listen, site_of
 from companion.simulation.browser.controls import Controls
 from companion.simulation.browser.feed_parts import FeedParts
 from companion.simulation.browser.host import BrowserTable
+from companion.simulation.electronics.wifi import simulated_wifi
 from companion.simulation.virtual_table import VirtualTable
 from companion.web.feed import Feed
 from companion.web.limits import Limits
@@ -72,6 +73,7 @@ def _listen(number: int) -> socket.socket:
 
 async def serve(table: VirtualTable, pin: str, services: Services) -> None:
     """Runs until it is cancelled. If the port in the settings is taken, any free one will do."""
+    services.wifi.use(simulated_wifi(lambda: table.now))
     with _listen(table.api.config.settings.web.port) as listener:
         async with VirtualServer(table, Limits(), services).serving(listener):
             site = site_of(*listener.getsockname())

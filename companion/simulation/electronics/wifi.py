@@ -6,8 +6,9 @@ import asyncio
 from collections.abc import Callable
 
 from companion.appliance.wifi.surroundings import Surroundings
+from companion.model.messages import page
 from companion.simulation.electronics.network_manager import VirtualNetworkManager
-from companion.simulation.electronics.routers import a_street
+from companion.simulation.electronics.routers import PASSWORD, a_street
 
 _GLANCE_SECONDS = 0.05
 
@@ -28,4 +29,5 @@ def simulated_wifi(now_ms: Callable[[], int]) -> Surroundings:
 
     manager = VirtualNetworkManager(a_street(), seconds)
     manager.start_on(manager.routers[0])
-    return Surroundings(manager, manager.addresses, has_visitors, seconds, sleep)
+    remark = page("These networks are simulated. Their password is {password}.", password=PASSWORD)
+    return Surroundings(manager, manager.addresses, has_visitors, seconds, sleep, remark)

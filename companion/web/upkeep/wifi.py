@@ -118,6 +118,7 @@ def _state(api: TableApi, wifi: Wifi, words: Words) -> Json:
     return {
         "link": status.link,
         "text": words(LINK_WORDS[status.link]),
+        "remark": wifi.remark and words(wifi.remark),
         "usable": status.link.is_usable,
         "busy": wifi.is_busy,
         "playing": api.status().playing is not None,

@@ -126,7 +126,7 @@ function nearbyRow(network) {
   return html("li", {}, button(parts, () => pick(network), { class: network.unsupported && "unsupported" }));
 }
 
-const drawStatus = whenChanged(({ link, text, name, own_password: password, addresses, setback }) => {
+const drawStatus = whenChanged(({ link, text, name, own_password: password, addresses, setback, remark }) => {
   status.dataset.link = link;
   fill(
     status,
@@ -135,6 +135,7 @@ const drawStatus = whenChanged(({ link, text, name, own_password: password, addr
     name && named(name),
     password && html("p", {}, `${say.wifi_password}: `, html("code", {}, password)),
     addresses.length > 0 && html("p", { class: "note" }, addresses.join(", ")),
+    remark && html("p", { class: "note" }, remark),
   );
 });
 
@@ -159,8 +160,8 @@ const drawLists = whenChanged((usable, busy, known, nearby, keepsOwn) => {
 function show(latest) {
   state = latest;
   lost.hidden = true;
-  const { link, text, name, own_password, addresses, setback } = state;
-  drawStatus({ link, text, name, own_password, addresses, setback });
+  const { link, text, name, own_password, addresses, setback, remark } = state;
+  drawStatus({ link, text, name, own_password, addresses, setback, remark });
   drawLists(state.usable, state.busy, state.known, state.nearby, state.keeps_own);
 }
 
