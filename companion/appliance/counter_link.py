@@ -98,7 +98,7 @@ class CounterLink:
         finally:
             self.pairing.cancel()
             await self._stop_reporting()
-            await asyncio.to_thread(self.own.close)
+            await self.own.close()
 
     async def _follow_destination(self) -> None:
         role = self.role

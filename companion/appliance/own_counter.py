@@ -8,7 +8,10 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from time import monotonic
 
 from companion.cafe import counter_folder
@@ -50,7 +53,8 @@ class OwnCounter:
         self._has_unit = self._folder == counter_folder.SYSTEM_FOLDER
         self._child: subprocess.Popen[bytes] | None = None
         self._started_at = -float("inf")
-        self._may_be_on = True
+        self._settled: object = None
+        self._switching = threading.Lock()
         self.status: Status | None = None
         """What the counter last wrote, if it is switched on."""
         self.trouble: Message | None = None
@@ -65,17 +69,21 @@ class OwnCounter:
             raise UserError(str(error), _NOT_INSTALLED if self._has_unit else _NO_BROKER) from None
 
     async def settle(self) -> None:
-        """Makes it run or not, as the setting says. While it is off, only the first call does anything."""
-        is_wanted = self._config.settings.table.counter
-        if not (is_wanted or self._may_be_on):
+        """Makes it run or not, as the setting says. Unless something has changed, that costs two `stat`s at most."""
+        settings, before = self._config.settings, self.trouble
+        facts: object = "off"
+        if settings.table.counter:
+            has_no_child = not self._has_unit and (self._child is None or self._child.poll() is not None)
+            files = [_changed_at(self._folder / name) for name in (WANTED, STATUS)]
+            facts = object() if has_no_child else (settings.table, settings.web, files)
+        if facts == self._settled:
             return
-        before = self.trouble
         try:
-            await asyncio.to_thread(self._switch_on if is_wanted else self._switch_off)
-            self._may_be_on, self.trouble = is_wanted, None
+            await self._on_a_thread(self._switch_on if settings.table.counter else self._switch_off)
+            self._settled, self.trouble = facts, None
         except (UserError, OSError) as error:
             said = error.said if isinstance(error, UserError) else None
-            self.status, self.trouble = None, said or cannot_run(str(error))
+            self._settled, self.status, self.trouble = None, None, said or cannot_run(str(error))
             if self.trouble != before:
                 log.warning("%s", self.trouble)
 
@@ -90,6 +98,15 @@ class OwnCounter:
             return False
         writer.close()
         return True
+
+    async def _on_a_thread(self, work: Callable[[], None]) -> None:
+        """One at a time, since a thread goes on when the task that waits for it is cancelled."""
+
+        def in_turn() -> None:
+            with self._switching:
+                work()
+
+        await asyncio.to_thread(in_turn)
 
     def _switch_on(self) -> None:
         self.check()
@@ -115,20 +132,23 @@ class OwnCounter:
         if (self._folder / WANTED).exists():
             (self._folder / WANTED).unlink()
             sync_folder(self._folder)
-        self.close()
+        self._end_child()
 
     def _keep_child(self) -> None:
         if (self._child and self._child.poll() is None) or monotonic() - self._started_at < RESTART_SECONDS:
             return
-        self.close()
+        self._end_child()
         self._started_at = monotonic()
         command = [sys.executable, "-P", "-m", "companion.cafe.service", str(self._folder.absolute()), "--child"]
         self._child = subprocess.Popen(
             command + ([] if self._real else ["--virtual"]), stdin=subprocess.PIPE, start_new_session=True
         )
 
-    def close(self) -> None:
+    async def close(self) -> None:
         """Ends a child. The installed counter goes on while the table's daemon restarts."""
+        await self._on_a_thread(self._end_child)
+
+    def _end_child(self) -> None:
         child, self._child = self._child, None
         if child:
             with suppress(subprocess.TimeoutExpired):
@@ -136,6 +156,13 @@ class OwnCounter:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)  # If it crashed, its Mosquitto is still there.
             child.wait()
+
+
+def _changed_at(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 def cannot_run(why: str) -> Message:

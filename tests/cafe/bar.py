@@ -17,7 +17,7 @@ from companion.model.rules import Setup
 from tests.programs import need_program
 from tests.stories import until
 
-MANUAL = (Path(__file__).parents[2] / "docs/cafe.md").read_text(encoding="utf-8")
+MANUAL = "".join((Path(__file__).parents[2] / f"docs/{page}.md").read_text("utf-8") for page in ("cafe", "counter"))
 LUDO = Setup("ludo", ("red", "blue"))
 RESULT = {
     "id": "g1",

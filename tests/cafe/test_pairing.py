@@ -128,7 +128,9 @@ async def asking(bar, address="127.0.0.1"):
 
 
 @story
-async def test_a_caller_can_neither_change_its_number_nor_try_for_ever(tmp_path):
+async def test_a_caller_can_neither_change_its_number_nor_try_for_ever(tmp_path, monkeypatch):
+    monkeypatch.setattr(pairing_desk, "MOST_TRIES", 8)
+
     async def a_try(address):
         wire, writer, verdict = await asking(bar, address)
         if verdict == "go-on":
@@ -142,7 +144,7 @@ async def test_a_caller_can_neither_change_its_number_nor_try_for_ever(tmp_path)
     async with hosted(tmp_path) as bar:
         await bar.press("pairing/open")
         assert [await a_try("127.0.0.2") for _ in range(6)] == ["go-on"] * 5 + ["busy"]
-        assert [await a_try(f"127.0.0.{number}") for number in range(3, 29)] == ["go-on"] * 25 + ["closed"]
+        assert [await a_try(f"127.0.0.{number}") for number in range(3, 7)] == ["go-on"] * 3 + ["closed"]
         assert (await bar.pairing())["requests"] == []
         assert await bar.pair(WINDOW), "staff open it again"
 

@@ -1,12 +1,16 @@
 import asyncio
+import json
 from contextlib import asynccontextmanager
 
 import aiohttp
 import pytest
 
 from companion.cafe import site
+from companion.games import GAMES
 from companion.serving import listen
 from companion.serving.connections import Capacity
+from companion.shell.faults import Fault, FaultKind, wording
+from companion.words import Words
 from tests.cafe.bar import RESULT, STATE, letter
 from tests.stories import all_it_says, story
 
@@ -72,3 +76,32 @@ async def test_junk_and_requests_that_never_end_lose_their_connections_and_leave
                 assert b"200 OK" not in await all_it_says(reader)
                 writer.close()
     assert caplog.records == []
+
+
+@story
+async def test_the_page_speaks_the_browsers_language_and_other_programs_get_english(counter):
+    lost = {"trouble": "mat", "game": "ludo", "part": "3", "text": "Module 3 is lost"}
+    unknown = {"trouble": "smoke", "game": "", "part": "", "text": "It smokes"}
+    health = {
+        "software": "1",
+        "faults": [lost, unknown],
+        "missing": [{"game": "canoe", "name": "rock", "kind": "rock"}],
+    }
+    counter.take([letter("health", health), letter("game", {**RESULT, "id": "g2", "fouls": {"wrong-count": 1}})])
+    german = Words("de")
+
+    async def text_of(path):
+        async with browser.get(path, headers={"Accept-Language": "pt, de-AT;q=0.9"}) as response:
+            return await response.text()
+
+    async with visiting(counter) as browser:
+        assert "<title>Theke</title>" in await text_of("/")
+        assert json.loads(await text_of("/api/tables?lang=de"))["tables"][0]["problems"] == [
+            "Fehlt bei Kanurennen: der Fels",
+            german(wording(Fault(FaultKind.MODULE, "ludo", "3")).summary),
+            "It smokes",
+        ]
+        names = json.loads(await text_of("/api/figures?lang=de"))["names"]
+        assert names["fouls"] == {"Ludo/wrong-count": german(GAMES["ludo"].rule_headline("wrong-count"))}
+        assert "Module 3 is lost" in await text_of("/api/tables")
+        assert "game,foul,times\r\nLudo,wrong-count,1" in await text_of("/fouls.csv?lang=de")

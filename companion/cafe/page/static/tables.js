@@ -43,7 +43,7 @@ function tile(table, isPaired) {
 function tally(tables) {
   return CONDITIONS.map((condition) => {
     const count = tables.filter((table) => table.condition === condition).length;
-    return html("li", { class: count ? condition : "none" }, icon(condition), html("b", {}, `${count}`), say[condition].toLowerCase());
+    return html("li", { class: count ? condition : "none" }, icon(condition), html("b", {}, `${count}`), say[condition]);
   });
 }
 
@@ -51,7 +51,7 @@ export function showTables({ title, tables, pairing }) {
   const calling = tables.filter((table) => table.condition === "calling").map((table) => table.name);
   const nobody = html("li", { class: "empty" }, pairing ? say.nobody_paired : say.nobody);
   const isPaired = (table) => pairing?.paired.some(({ id }) => id === table.id);
-  document.title = calling.length ? `(${calling.length}) ${say.calling.toLowerCase()} · ${title}` : title;
+  document.title = calling.length ? `(${calling.length}) ${say.calling} · ${title}` : title;
   show(byId("title"), title);
   show(byId("summary"), ...tally(tables));
   show(byId("calls"), ...(calling.length ? [icon("calling"), filled(say.calls, { names: calling.join(", ") })] : []));

@@ -1,0 +1,153 @@
+"""A real table's daemon and staff routes, as a counter and as a counter's table. mDNS stays on loopback."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from contextlib import asynccontextmanager, closing
+from dataclasses import replace
+
+import pytest
+
+from companion.appliance.services import Services
+from companion.cafe import counter_folder, identity, service
+from companion.cafe.counter_folder import STATUS, WANTED, Status, read_note, write_note
+from companion.cafe.credentials import FILE_NAME, fingerprint, read_credentials, write_credentials
+from companion.config.export import every_key
+from companion.web.server import Server
+from tests.cafe import hosting
+from tests.cafe.bar import conditions, running
+from tests.cafe.hosting import hosted
+from tests.daemon.room import Room
+from tests.programs import need_program
+from tests.stories import story, until
+from tests.web.site import USUAL_LIMITS, _site
+
+pytestmark = pytest.mark.usefixtures("brisk")
+
+CARD = "/api/staff/counter"
+
+
+@pytest.fixture
+def room(tmp_path):
+    with closing(Room(tmp_path / "table")) as room:
+        room.api.config.change({"table": {"name": "Window"}})
+        yield room
+
+
+@asynccontextmanager
+async def started(room):
+    services = Services(room.api)
+    async with running(services.counter.run()), _site(room, Server(room.api, USUAL_LIMITS, services), 0) as site:
+        yield services.counter, await site.staff()
+
+
+async def card_once(staff, holds):
+    async with asyncio.timeout(60):
+        while not holds(card := (await staff.get(CARD)).json):
+            await asyncio.sleep(0.05)
+    return card
+
+
+@story
+async def test_a_table_finds_pairs_follows_a_move_and_learns_of_its_removal(room, tmp_path, caplog):
+    caplog.set_level("DEBUG", "companion")
+    config = room.api.config
+    async with started(room) as (link, staff):
+        async with hosted(tmp_path / "bar") as bar:
+            found = []
+            async with asyncio.timeout(60):
+                while not any(f"{each['host']}:{each['port']}" == bar.address for each in found):
+                    found = (await staff.post(f"{CARD}/find")).json["counters"]
+            assert "not expecting" in (await staff.post(f"{CARD}/pair", address=bar.address)).json["failure"]
+            await bar.press("pairing/open")
+            # Two pages begin, and only the later one's code holds.
+            first, code = [
+                (await staff.post(f"{CARD}/pair", address=bar.address)).json["pairing"]["code"] for _ in "12"
+            ]
+            assert (await staff.post(f"{CARD}/confirm", code=first)).status == 400
+            assert not config.has_counter
+            await staff.post(f"{CARD}/confirm", code=code)
+            await bar.accept(code)
+            await until(lambda: conditions(bar.counter) == {"Window": "free"} and config.has_counter)
+            paired = read_credentials(config.data_folder)
+            assert fingerprint(paired.certificate) == fingerprint(bar.status.certificate)
+        await card_once(staff, lambda card: "does not answer" in card["status"])
+
+        async with hosted(tmp_path / "bar") as moved:
+            await until(lambda: link.pairing.credentials.port == moved.status.broker_port and link.is_linked)
+            assert read_credentials(config.data_folder) == replace(paired, port=moved.status.broker_port)
+            await moved.press(f"tables/{paired.table}/unpair")
+            card = await card_once(staff, lambda card: "has removed this table" in card["status"])
+            await until(lambda: not config.has_counter)
+        assert (await staff.post(f"{CARD}/unpair")).json["role"] == "alone"
+    assert read_credentials(config.data_folder) is None
+    assert paired.password not in caplog.text + json.dumps([card, every_key(config.settings)])
+
+
+@story
+async def test_a_pairing_outlasts_a_restart_but_is_not_used_on_another_pi(room, tmp_path, monkeypatch):
+    folder = room.api.config.data_folder
+    monkeypatch.setattr(identity, "_serial_number", lambda system: "first")
+    async with hosted(tmp_path / "bar") as bar:
+        write_credentials(folder, await bar.pair(identity.table_id(folder)))
+        async with started(room):
+            await until(lambda: conditions(bar.counter) == {"Window": "free"})
+    monkeypatch.setattr(identity, "_serial_number", lambda system: "second")
+    for remedy in ("made on another Pi", "cannot be read"):
+        async with started(room) as (_, staff):
+            card = await card_once(staff, lambda card: card["failure"])
+            assert (card["role"], remedy in card["failure"]) == ("alone", True)
+        (folder / FILE_NAME).write_text('{"version": 1}')
+
+
+@story
+async def test_one_switch_starts_a_counter_that_has_its_own_table_and_keeps_its_data(room):
+    need_program("mosquitto")
+    folder = room.api.config.data_folder / "counter"
+    async with started(room) as (link, staff):
+        await staff.post(CARD, on=True)
+        card = await card_once(staff, lambda card: card["working"] and link.is_linked)
+        page = f"http://127.0.0.1:{card['page']['port']}{card['page']['path']}"
+        async with await staff.session.get(f"{page}api/tables") as answer:
+            assert (await answer.json())["pairing"]["paired"] == []
+        assert (await staff.post(f"{CARD}/pair", address="127.0.0.1")).status == 409
+        await staff.post(CARD, on=False)
+        await until(lambda: link.own.status is None and not link.is_linked and not (folder / WANTED).exists())
+    with pytest.raises(ConnectionRefusedError):
+        await asyncio.open_connection("127.0.0.1", read_note(folder / STATUS, Status).broker_port)
+    assert all((folder / name).exists() for name in counter_folder.KEPT)
+
+
+@story
+async def test_a_table_that_cannot_be_a_counter_says_why(room, tmp_path, monkeypatch):
+    async with started(room) as (_, staff):
+        monkeypatch.setattr("shutil.which", lambda name, path: None)
+        assert "needs Mosquitto" in (await staff.post(CARD, on=True)).json["error"]
+    monkeypatch.setattr(counter_folder, "SYSTEM_DATA", room.api.config.data_folder)
+    monkeypatch.setattr(counter_folder, "SYSTEM_FOLDER", tmp_path / "never-installed")
+    async with started(room) as (_, staff):
+        assert "Run the installer again" in (await staff.post(CARD, on=True)).json["error"]
+    assert not room.api.config.settings.table.counter
+
+
+@story
+async def test_the_service_reports_its_trouble_and_ends_only_for_a_real_change(tmp_path, monkeypatch):
+    monkeypatch.setattr(service, "LOOK_SECONDS", 0.001)
+    (tmp_path / counter_folder.ROSTER).write_text('{"version": 99}')
+    write_note(tmp_path / WANTED, hosting.WANTED)
+    serving = asyncio.create_task(service.serve(tmp_path, real=False, is_child=False))
+    await until(lambda: (tmp_path / STATUS).exists())
+    write_note(tmp_path / WANTED, replace(hosting.WANTED, program=counter_folder.PROGRAM))
+    await asyncio.sleep(0.01)
+    assert "newer" in read_note(tmp_path / STATUS, Status).trouble
+    assert not serving.done()
+    write_note(tmp_path / WANTED, replace(hosting.WANTED, program="/another/release"))
+    await asyncio.wait_for(serving, 60)
+
+
+def test_a_lone_table_loads_neither_mqtt_nor_mdns_nor_cryptography():
+    script = "import sys, companion.appliance.counter_link; print(*{name.split('.')[0] for name in sys.modules})"
+    loaded = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout.split()
+    assert "companion" in loaded
+    assert not {"paho", "zeroconf", "cryptography"} & set(loaded)
