@@ -29,7 +29,6 @@ from companion.config import Config
 from companion.config.export import as_toml, every_key
 from companion.config.parsing import Raw
 from companion.daemon.api import TableApi
-from companion.daemon.live_devices import devices_of
 from companion.daemon.recent_log import RECENT_LOG
 from companion.games import GAMES, one_for_each_mat
 from companion.model.errors import UserError
@@ -71,7 +70,7 @@ class _Facts:
 async def make_help_file(api: TableApi, real: bool) -> bytes:
     """A ZIP archive. Raises UserError only if no process can be had for the work."""
     try:
-        readings = await LiveReadings.take(devices_of(api))
+        readings = await LiveReadings.take(api.devices())
     except Exception:
         log.exception("The devices could not be read for the help file.")
         readings = None

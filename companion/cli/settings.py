@@ -93,7 +93,7 @@ def _import(config: Config, path: Path | None) -> None:
     for section, keys in differing.items():
         for key in keys:
             print(f"Changed: [{section}] {key}")
-    print("This table keeps its name, PIN, wiring and calibration. Restart it if [web] or [mqtt] changed.")
+    print("This table keeps its name, PIN, wiring and calibration. Restart it if [web] changed.")
 
 
 def _reset_pin(config: Config) -> None:

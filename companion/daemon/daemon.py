@@ -175,7 +175,7 @@ class Daemon:
             self.die.configure(ButtonUse.OK if ends_turns else ButtonUse.THROW, self.config.settings.die.shake)
             for signal in self.die.poll(t):
                 if isinstance(signal, Press):
-                    inputs += [ButtonDown(t, signal.button), ButtonUp(t, signal.button)]
+                    inputs += [ButtonDown(t, signal.button, from_die=True), ButtonUp(t, signal.button, from_die=True)]
                 else:
                     inputs.append(signal)
         self._readings.append(_Reading(t, scan, resting, inputs))

@@ -70,8 +70,9 @@ class Backups:
             await asyncio.sleep(_ANSWER_SECONDS)  # The page is still to be told.
             raise self._restart
         finally:
-            for held in filter(None, (self._made, self._uploaded)):
-                held.work.close()
+            for held in self._made, self._uploaded:
+                if held:
+                    held.work.close()
 
     async def drop_stale(self) -> None:
         if self._made and self._api.now >= self._made.until:
@@ -98,7 +99,7 @@ class Backups:
 
     @property
     def latest(self) -> tuple[Path, Contents] | None:
-        return self._made and (self._made.work.path / _FILE, self._made.result)
+        return (self._made.work.path / _FILE, self._made.result) if self._made else None
 
     async def make(self) -> Contents:
         """Raises UserError."""
