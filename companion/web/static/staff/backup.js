@@ -89,6 +89,7 @@ async function restore(backup) {
   dialog.onclose = () => location.reload();
   const notes = [html("p", {}, backup.pin), html("p", { class: "note paths" }, `${say.restore_aside} ${answer.aside}`)];
   fill(dialog, title(say.restore_waiting), notes);
+  if (!dialog.open) dialog.showModal(); // Escape came too late to stop it.
   await restarted(() => dialog.append(warning(say.restore_slow)));
   const signIn = html("button", { class: "primary", click: () => dialog.close() }, say.sign_in);
   fill(dialog, title(say.restore_done), notes, html("div", { class: "actions" }, signIn));
