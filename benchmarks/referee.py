@@ -68,6 +68,8 @@ def main() -> None:
     if args.games < 1:
         parser.error("Give at least one game.")
     for game, (manner, table) in product(args.game or GAMES, trials(args.manner, args.table)):
+        if manner.own_die and not GAMES[game].uses_die:
+            continue
         for line in report(GAMES[game], manner, table, args):
             print(line, flush=True)
 

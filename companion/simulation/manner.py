@@ -87,6 +87,8 @@ class Manner:
     """Somebody fiddling with another piece during a move."""
     under_phone: float = 0.0
     """Moving a piece from or to under a phone, rather than pick the phone up."""
+    own_die: bool = False
+    """Whether they throw an ordinary die, and report none of its throws."""
     masks: float = 0.0
     """Two sensors being masked, per game."""
     upside_down: float = 0.0
@@ -175,9 +177,12 @@ LAPSES = replace(
 """A family that goes on regardless."""
 
 PHONES = replace(ROUGH, name="phones", bumps=0.008, phones=0.02, under_phone=0.8, masks=0.5)
+OWN_DIE = replace(ROUGH, name="owndie", own_die=True)
 FAST = replace(ROUGH, name="fast", pace=0.55)
 SLOW = replace(ROUGH, name="slow", pace=1.8)
 
 DEMO = replace(TIDY, name="demo", scatter=0.05, tap=0.3, second_thoughts=0, slips=0.003, early_slips=3, by_heart=0)
 
-MANNERS = {manner.name: manner for manner in (CLEAN, TIDY, ROUGH, WILD, CAFE, LAPSES, PHONES, FAST, SLOW, DEMO)}
+MANNERS = {
+    manner.name: manner for manner in (CLEAN, TIDY, ROUGH, WILD, CAFE, LAPSES, PHONES, OWN_DIE, FAST, SLOW, DEMO)
+}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from companion.games.game import Game
@@ -42,7 +42,8 @@ def random_setup(game: Game, manner: Manner, seed: int) -> Setup:
         for option in game.options
         if random.random() < manner.house_rules
     }
-    return game.setup([seat for seat in seats if seat in chosen], rules, {}, seed)
+    setup = game.setup([seat for seat in seats if seat in chosen], rules, {}, seed)
+    return replace(setup, throws_are_unseen=manner.own_die and game.uses_die)
 
 
 def set_table(game: Game, setup: Setup, state: State, flaws: Flaws = REFERENCE, seed: int = 0) -> World:

@@ -58,6 +58,7 @@ class Players(Hands, ABC):
         """Throws in a row that the die has refused."""
         self.unplayed: int | None = None
         """A throw that counted, and is yet to be played."""
+        self._has_own_die = setup.throws_are_unseen
         self._heeded_at = -_UNHEEDING_MS
         self._goes_on_regardless = False
         self._pips: list[int | None] = []
@@ -104,6 +105,8 @@ class Players(Hands, ABC):
 
     def throw(self) -> Generator[Beat, None, int | None]:
         """Throw the die and read it. None if it refuses or stays dark."""
+        if self._has_own_die:
+            return self.random.randint(1, 6)
         self._pips.clear()
         self.deeds.append(ThrowDie(self.now))
         yield Until(lambda: bool(self._pips), _DIE_PATIENCE_MS)
