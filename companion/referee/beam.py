@@ -5,17 +5,19 @@ Work is bounded by count and never by the clock, so a replay is exact on any mac
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from companion.model.board import Role
 from companion.referee import pace, prices
-from companion.referee.carrying import Carrying
-from companion.referee.evidence import CARRY_MS, Evidence, Lift
+from companion.referee.carrying import Arrival, Carrying
+from companion.referee.evidence import CARRY_MS, Evidence
 from companion.referee.explainer import Verdict
 from companion.referee.history import History, Moments, Note, Signal, shared_length
-from companion.referee.pieces import OFF, Carry
+from companion.referee.pieces import OFF
+from companion.referee.search import Branch, Search
 from companion.referee.turns import Turns
 from companion.sensing.picture import Touch
 
@@ -23,25 +25,32 @@ from companion.sensing.picture import Touch
 class Effort(NamedTuple):
     width: int
     work: int
-    """How often one picture or signal may ask the rules. The cheapest histories get the first chance."""
+    """How many steps the search may take for one picture or signal."""
     arrivals: int
     """More than this in one picture is a spill, of which only the end is read."""
 
 
-USUAL = Effort(12, 70, 6)
-IN_DISORDER = Effort(2, 5, 1)
+USUAL = Effort(12, 140, 6)
+IN_DISORDER = Effort(4, 40, 1)
 """When nothing on the board makes sense, searching harder finds nothing, and would hold up the scan."""
 DISORDER = 14.0
 MOST_STRANGERS = 2
 FADING = 0.75
 """The share of the disorder that is left after each step."""
+FURTHER_WAY = 1.0
+"""The ways to close a turn come cheapest first, and the next is expected to cost this much more than the last."""
+SEVERAL_PIECES = 3.0
+"""There are many ways for several pieces to have moved, and few are legal. So they are tried after the others."""
 LONGEST_DOUBT = 60
 """In journal lines. Players would not follow a correction that reaches further back."""
+
+Timed = Callable[[History, Arrival], Iterator[History]]
+"""Charges a history for when its landing came."""
 
 
 class Beam:
     def __init__(self, moments: Moments[Any], evidence: Evidence, start: History) -> None:
-        explainer, self._moments = moments.explainer, moments
+        explainer = moments.explainer
         self.turns = Turns(explainer)
         self.evidence = evidence
         self.histories = [start]
@@ -52,7 +61,7 @@ class Beam:
         self._carrying = Carrying(explainer, evidence)
         self._signal_at = -pace.EARLIEST_SIGNAL_MS
         self._now = 0
-        self._bar = 0.0
+        self._search = Search(moments, self.price)
         self._disorder = 0.0
         """What the cheapest history has lately had to pay."""
         # With an ordinary die, no throw will come to say that play has gone on without a piece.
@@ -79,10 +88,12 @@ class Beam:
 
     def see(self, evidence: Evidence, signals: Sequence[Signal], now: int, arrivals: Sequence[Touch]) -> None:
         """Takes in a picture, and the signals that came while it was settling."""
-        if self._lacks_signals(self.histories[0]) and any(touch.fills for touch in arrivals):
+        if self._lacks_signals(self.histories[0]) and any(touch.gain or touch.fills for touch in arrivals):
             self.guess(arrivals[0].start - CARRY_MS)
         self.evidence, self._carrying, self._now = evidence, Carrying(self.explainer, evidence), now
         self.histories = [self._carrying.updated(history) for history in self.histories]
+        if any(touch.fills and touch.by_hand for touch in arrivals):
+            self._charge_for_what_stays_amiss()
         arrivals, waiting = arrivals[-self._effort.arrivals :], list(signals)
         for index, touch in enumerate(arrivals):
             while waiting and waiting[0].t < touch.end:
@@ -111,6 +122,14 @@ class Beam:
         self._keep(chain(self.histories, *(self._guesses(history, now) for history in likeliest)), 0.5)
         self._disorder = disorder
 
+    def _charge_for_what_stays_amiss(self) -> None:
+        """Only the difference counts, so what no history can explain adds nothing to the disorder."""
+        owed = [prices.STILL_AMISS * (len(history.hidden) + len(history.strangers)) for history in self.histories]
+        self.histories = [
+            history if price == owed[0] else history._replace(cost=history.cost + price - owed[0])
+            for history, price in zip(self.histories, owed, strict=True)
+        ]
+
     def _lacks_signals(self, history: History) -> bool:
         """With an ordinary die, or while pawns are placed, only the next landing says that one has gone unfelt."""
         return self.explainer.throws_are_unseen or (OFF in history.pieces and bool(self.evidence.picture.unknown))
@@ -123,7 +142,7 @@ class Beam:
             starts = chain(starts, (closed for closed, _ in self.turns.unsignalled(history, 0.0)))
         for start in starts:
             if start.moment.state.turn is not None:
-                room = min(prices.HOPELESS, self._bar - self._paid(start))
+                room = min(prices.HOPELESS, self._search.bar - self._paid(start))
                 yield from self._carrying.unseen_landings(start, self._signal_at, now, room)
 
     def afresh(self, now: int) -> History:
@@ -164,69 +183,71 @@ class Beam:
 
     def _room(self, history: History) -> float:
         """How much more a history may cost before it is hopeless."""
-        return min(prices.HOPELESS, self._bar - self.price(history))
+        return min(prices.HOPELESS, self._search.bar - self.price(history))
 
-    def _keep(self, grown: Iterable[History], share: float = 1.0) -> None:
+    def _keep(self, grown: Iterable[History | Branch], share: float = 1.0) -> None:
         """`grown` may be lazy, and ask for `_room` as it goes."""
-        self._bar = float("inf")
-        best: dict[object, tuple[float, History]] = {}
         effort, before = self._effort, self.price(self.histories[0])
-        enough = self._moments.work + effort.work * share
-        for history in islice(grown, 2 * effort.work):
-            price = self.price(history)
-            if price <= self._bar:
-                self._bar = min(self._bar, price + prices.HOPELESS)
-                key = history.key
-                if price < best.get(key, (price + 1,))[0]:
-                    best[key] = price, history
-            if self._moments.work > enough:
-                break
-        ranked = sorted(best.values(), key=lambda each: each[0])[: effort.width]
-        self._disorder = max(0.0, FADING * self._disorder + ranked[0][0] - before)
-        self.histories = [history for price, history in ranked if price <= self._bar]
+        self.histories = self._search.cheapest(grown, effort.width, effort.work * share)
+        self._disorder = max(0.0, FADING * self._disorder + self.price(self.histories[0]) - before)
 
-    def _explaining(self, touch: Touch, later: Sequence[str]) -> Iterator[History]:
-        """The likeliest kinds first, in case the work runs out."""
+    def _explaining(self, touch: Touch, later: Sequence[str]) -> Iterator[History | Branch]:
         yield from [self._carrying.unexplained(history, touch, later) for history in self.histories]
-        for history in self.histories:
-            yield from self._same_turn(history, touch, later)
         is_nudge = not touch.fills and self.evidence.landing(touch, False) >= 0
-        for history in self.histories if touch.by_hand else ():
-            if history.missing or not is_nudge:
-                yield from self._next_turns(history, touch, later)
-
-    def _same_turn(self, history: History, touch: Touch, later: Sequence[str]) -> Iterator[History]:
-        explainer = self.explainer
-        for grown, carry, lift in self._arrivals(history, touch, later):
-            # A bump may have tipped the piece off its sensor, but says nothing of when a hand took it.
-            lifted = (lift.touch if lift.touch and lift.touch.by_hand else touch).start
-            price = (
-                0.0 if explainer.awaits_throws else pace.going_on(history, lifted, self._signal_at, explainer.uses_die)
-            )
-            yield grown._replace(cost=grown.cost + price) if price else grown
-            is_victim = self.evidence.magnets.role[carry.target] is Role.SPOT
-            yield from self._early(grown, None if is_victim or not lift.touch else lifted, touch.end)
-
-    def _next_turns(self, history: History, touch: Touch, later: Sequence[str]) -> Iterator[History]:
-        """The landing belongs to a later turn, although no signal has closed this one."""
         # Whatever follows a closed move without a throw is a foul at first.
-        room = self._room(history) - prices.LIFTED - prices.FOUL * self.explainer.awaits_throws
-        for closed, empty_turns in self.turns.unsignalled(history, room):
-            for grown, carry, lift in self._arrivals(closed, touch, later):
-                pause = (lift.touch or touch).start - history.moved_at
-                if self.explainer.uses_die:
-                    price = pace.next_move(pause, max(1, len(grown.reading.actions) - 1))
-                else:
-                    price = pace.next_turn(closed, carry, pause, empty_turns)
-                grown = grown._replace(cost=grown.cost + price)
-                yield grown
-                yield from self._early(grown._replace(ignored=history.ignored), touch.end, touch.end)
+        unthrown = prices.FOUL * self.explainer.awaits_throws
+        for history in self.histories:
+            yield self._arrivals(history, touch, later, partial(self._in_the_same_turn, history, touch))
+            if touch.by_hand and (history.missing or not is_nudge):
+                floor = self._paid(history) + history.reading.price + self._carrying.least(history, touch) + unthrown
+                yield Branch(floor, self._next_turns(history, touch, later, unthrown))
 
-    def _arrivals(self, history: History, touch: Touch, later: Sequence[str]) -> Iterator[tuple[History, Carry, Lift]]:
+    def _arrivals(self, history: History, touch: Touch, later: Sequence[str], timed: Timed, more: float = 0) -> Branch:
+        """Each piece that may have made the landing. `more` is what any of them is expected to cost besides."""
         paid = self._paid(history)
         if history.ignored and touch.end <= history.ignored[0].t + pace.LANDING_AFTER_SIGNAL_MS:
             paid -= history.ignored[1]
-        return self._carrying.arrivals(history, touch, later, lambda: self._bar - paid)
+
+        def read(arrival: Arrival) -> Iterator[History]:
+            yield from timed(self._carrying.read(history, arrival, touch), arrival)
+
+        def arrivals() -> Iterator[Branch]:
+            for arrival in self._carrying.arrivals(history, touch, later, self._search.bar - paid - more):
+                price = arrival.history.cost - history.cost + (0.0 if arrival.is_plain else SEVERAL_PIECES)
+                yield Branch(paid + more + price, read(arrival))
+
+        return Branch(paid + more + self._carrying.least(history, touch), arrivals())
+
+    def _in_the_same_turn(self, history: History, touch: Touch, grown: History, arrival: Arrival) -> Iterator[History]:
+        explainer, lift = self.explainer, arrival.lift
+        # A bump may have tipped the piece off its sensor, but says nothing of when a hand took it.
+        lifted = (lift.touch if lift.touch and lift.touch.by_hand else touch).start
+        price = 0.0 if explainer.awaits_throws else pace.going_on(history, lifted, self._signal_at, explainer.uses_die)
+        yield grown._replace(cost=grown.cost + price) if price else grown
+        is_victim = self.evidence.magnets.role[arrival.carry.target] is Role.SPOT
+        yield from self._early(grown, None if is_victim or not lift.touch else lifted, touch.end)
+
+    def _next_turns(self, history: History, touch: Touch, later: Sequence[str], more: float) -> Iterator[Branch]:
+        """The landing belongs to a later turn, although no signal has closed this one."""
+
+        def timed(closed: History, empty_turns: int, grown: History, arrival: Arrival) -> Iterator[History]:
+            pause = (arrival.lift.touch or touch).start - history.moved_at
+            if self.explainer.uses_die:
+                price = pace.next_move(pause, max(1, len(grown.reading.actions) - 1))
+            else:
+                price = pace.next_turn(closed, arrival.carry, pause, empty_turns)
+            grown = grown._replace(cost=grown.cost + price)
+            yield grown
+            yield from self._early(grown._replace(ignored=history.ignored), touch.end, touch.end)
+
+        def one_by_one(closings: Iterator[tuple[History, int]]) -> Iterator[Branch]:
+            for closed, empty_turns in islice(closings, 1):
+                branch = self._arrivals(closed, touch, later, partial(timed, closed, empty_turns), more)
+                yield branch
+                yield Branch(branch.floor + FURTHER_WAY, one_by_one(closings))
+
+        room = self._room(history) - self._carrying.least(history, touch) - more
+        yield from one_by_one(self.turns.unsignalled(history, room))
 
     def _early(self, history: History, lifted: int | None, landed: int) -> Iterator[History]:
         """The signal that this history ignored was meant for the move that has now landed."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from companion.model.board import Role
 from companion.referee import prices
@@ -20,6 +20,17 @@ MOST_GUESSES = 5
 MOST_LIFTED = 3
 MOST_SOURCES = 5
 READING_MS = 3000
+
+
+class Arrival(NamedTuple):
+    history: History
+    """With the piece moved and the sensors' price paid. The rules have not been asked yet."""
+    carry: Carry
+    lift: Lift
+    is_unseen: bool = False
+    """Whether it shows only as two stacks stirring."""
+    is_plain: bool = True
+    """Whether just one piece moves."""
 
 
 class Carrying:
@@ -54,50 +65,59 @@ class Carrying:
             lifted = self._evidence.last_lift(place, touch.start - (PONDER_MS if touch.fills else REBUILT_MS))
             if lifted and lifted not in history.lifts:
                 # Of a stack that was lifted whole, the first piece to come back may have left the others in the hand.
-                is_whole = len(names) == 1 or touch.low > PRESENT_ABOVE
+                is_alone = len(names) == 1 or self._evidence.magnets.role[place] is Role.SPOT
+                is_whole = is_alone or touch.low > PRESENT_ABOVE
                 used = (*history.lifts[-LIFTS_REMEMBERED:], lifted, touch) if is_whole else history.lifts
                 # A piece that had another set on it before it was lifted may not be the one that came back.
                 was_visited = lifted.high - lifted.before >= 2 * FIRM and lifted.empties
-                is_credited = (len(names) == 1 and not was_visited) or not is_whole
+                is_credited = (is_alone and not was_visited) or not is_whole
                 return history._replace(cost=history.cost + prices.PUT_BACK * is_credited, lifts=used)
         if not price or place in later or (place in history.strangers and not touch.fills):
             return history
         price = price if touch.by_hand else prices.SHAKEN_STRANGER
         return history._replace(cost=history.cost + price, strangers=history.strangers | {place})
 
-    def arrivals(
-        self, history: History, touch: Touch, later: Sequence[str], room: Callable[[], float]
-    ) -> Iterator[tuple[History, Carry, Lift]]:
+    def least(self, history: History, touch: Touch) -> float:
+        """The price of that landing, if a piece was plainly lifted for it."""
+        return self._landing(history, touch)[1] + prices.LIFTED
+
+    def arrivals(self, history: History, touch: Touch, later: Sequence[str], room: float) -> Iterator[Arrival]:
         """Some piece arrived, at a further cost of `room` at most. `later` are places whose touches are yet to come."""
         evidence, target = self._evidence, touch.place
-        is_known = target in history.strangers and not touch.fills
-        surplus = 0.0 if is_known else evidence.surplus(target, history.pieces.get(target, ()))
-        landing = evidence.landing(touch, surplus >= prices.FAINT_STRANGER)
-        if landing + prices.LIFTED > room():
-            return
+        surplus, landing = self._landing(history, touch)
         sources = sorted(self._sources(history, touch, later), key=lambda source: source[1].price)
         for source, lift in sources[: None if evidence.magnets.role[target] is Role.SPOT else MOST_SOURCES]:
             # A landing that hardly shows is no reason to take a stirred stack for a move.
             price = landing + (lift.price if landing <= 0 or source in history.missing else max(0.0, lift.price))
-            if landing + lift.price > room() or lift.price > sources[0][1].price + prices.FAR_FETCHED:
+            if landing + lift.price > room or lift.price > sources[0][1].price + prices.FAR_FETCHED:
                 return
             if surplus and lift.touch and evidence.last_lift(target, lift.touch.start - CARRY_MS):
                 price += prices.REPLACED
             is_unseen = not (surplus or source in history.missing) and price > prices.LIFTED + prices.LANDED_PLAINLY
+            was_lost = source in history.hidden and (lift.touch is None or lift.touch.end < history.moved_at)
             for carry in _loads(history.pieces[source], source, target):
                 moved = evidence.may_stand(carry.piece, target) and self._moved(history, carry, lift, touch, later)
                 if not moved:
                     continue
-                for each in self._with_what_stays(moved, carry, touch, later, room() - price):
-                    each = each.read(price, history.reading.actions)
-                    if each.reading.verdict is Verdict.FOUL and is_unseen:
-                        each = each._replace(cost=each.cost + prices.UNSEEN_FOUL)
-                    if history.reading.verdict is Verdict.FOUL:
-                        each = each._replace(cost=each.cost + _after_a_foul(history, each, touch))
-                    yield each, carry, lift
-                was_lost = source in history.hidden and (lift.touch is None or lift.touch.end < history.moved_at)
+                for each in self._with_what_stays(moved, carry, touch, later, room - price):
+                    is_plain = carry.number == 1 and each.pieces is moved.pieces
+                    yield Arrival(each._replace(cost=each.cost + price), carry, lift, is_unseen, is_plain)
                 if surplus and was_lost and (found := self._found(moved, history, carry)):
-                    yield found.read(landing + prices.FOUND, history.reading.actions), carry, lift
+                    yield Arrival(found._replace(cost=found.cost + landing + prices.FOUND), carry, lift)
+
+    def read(self, before: History, arrival: Arrival, touch: Touch) -> History:
+        """With what the rules make of it."""
+        history = arrival.history.read(0.0, before.reading.actions)
+        price = prices.UNSEEN_FOUL * (history.reading.verdict is Verdict.FOUL and arrival.is_unseen)
+        if before.reading.verdict is Verdict.FOUL and history.moment is before.moment:
+            price += _after_a_foul(before, history, touch)
+        return history._replace(cost=history.cost + price) if price else history
+
+    def _landing(self, history: History, touch: Touch) -> tuple[float, float]:
+        """What it costs that nothing arrived there, and that something did."""
+        is_known = touch.place in history.strangers and not touch.fills
+        surplus = 0.0 if is_known else self._evidence.surplus(touch.place, history.pieces.get(touch.place, ()))
+        return surplus, self._evidence.landing(touch, surplus >= prices.FAINT_STRANGER)
 
     def _sources(self, history: History, touch: Touch, later: Sequence[str]) -> Iterator[tuple[str, Lift]]:
         evidence = self._evidence

@@ -161,7 +161,7 @@ class History(NamedTuple):
     @property
     def key(self) -> object:
         """Histories with the same key have the same future, so only the cheapest is kept."""
-        return self.moment, frozenset(self.pieces.items()), self.reading.actions, self.ignored is None
+        return self.moment, frozenset(self.pieces.items()), self.reading.actions, self.ignored is None, self.moved_at
 
     def played(self, action: str, signal: Signal | None = None) -> History | None:
         """With one more action noted. The reading is left to the caller."""

@@ -67,6 +67,8 @@ MISSING = 3.0
 """A piece has not been felt for several seconds."""
 MISSING_AT_SIGNAL = 6.5
 """The turn went on without it."""
+STILL_AMISS = 0.3
+"""For each missing or strange piece, at each later landing. Players seldom leave one so for long."""
 WRONG_WEIGHT_PER_LEVEL = 0.15
 """A pawn that reads like an obstacle, or an obstacle like a pawn."""
 
@@ -128,6 +130,8 @@ UNSEEN_PASS = 0.2
 """With an ordinary die, for each throw that allowed no move, beyond the odds of throwing such a one."""
 UNSEEN_TURN = 4.5
 """With an ordinary die, a player who must have been able to move seems not to have. It is less than FOUL."""
+FURTHER_UNSEEN_TURN = 1.5
+"""For each further player who is passed over with them, and who may well have had no move."""
 UNSIGNALLED = 1.0
 """Another piece moves before the next throw, so the first one's move was over."""
 NO_OK = 2.5

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import ClassVar, Generic, NamedTuple
 
 from companion.model.messages import Message, headline, line, name, sentence
@@ -95,9 +96,11 @@ class RaceExplainer(Explainer[S]):
         if state.turn is None:
             return Reading(Verdict.LEGAL, prices.CLEARED_AWAY * bool(carries))
         readings = []
-        throws = self._unseen_throws(state, self._movers(carries), carries)
+        throws = self._unseen_throws(state, sorted(self._movers(carries), key=self.is_sent_back), carries)
         exact = [each for each in throws if any(move.carry in carries for move in self._moves(each.state))]
-        for thrown in exact or [each for each in throws if any(self._begun(each.state, carries))][-1:] or throws[-1:]:
+        # A piece that is being counted on to a victim rests on the squares of smaller throws meanwhile.
+        begun = (each for each in reversed(throws) if any(self._begun(each.state, carries)))
+        for thrown in [*islice(begun, len(carries) > 1 or not exact), *exact] or throws[-1:]:
             reading = self._read(thrown.state, pieces, carries)
             readings.append(
                 reading._replace(price=reading.price + thrown.price, actions=thrown.actions + reading.actions)

@@ -13,7 +13,8 @@ from companion.model.board import Board, Role
 from companion.model.messages import Message
 from companion.referee import prices
 from companion.referee.beam import Beam
-from companion.referee.events import Question, Receipt
+from companion.referee.confusion import LOST, Confusion
+from companion.referee.events import Hint, Question, Receipt
 from companion.referee.evidence import MISSED_MS, PONDER_MS, Evidence, Magnets
 from companion.referee.explainer import SLOW_FOUL_MS, Explainer, Verdict
 from companion.referee.fouls import Fouls
@@ -68,6 +69,7 @@ class Referee(Generic[S]):
         self.answer_signals()
         self.fouls.notice = self.hints.notice = self.doubt = None
         self.scribe.forget_seen()
+        self._confusion = Confusion(self.scribe.journal)
         self.beam = self.new_beam(pieces)
         self.shown = self.beam.histories[0]
         """The history that the table shows."""
@@ -197,6 +199,9 @@ class Referee(Generic[S]):
         count, start = leader.confirmed, shared_length(leader.notes, self.beam.final)
         if count < len(leader.notes) and self._has_taken_over(leader):
             count = len(leader.notes)
+        # To count a signal that was refused is to change one's mind, which can wait until the pieces are down.
+        if leader.in_hand and not self.waiting and any(note.signal for note in leader.notes[start:count]):
+            count = start
         self.shown = leader
         if count > start or start < len(self.beam.final):
             self._commit(leader, max(count, start))
@@ -219,7 +224,8 @@ class Referee(Generic[S]):
         final = history.notes[:count]
         if any(note.has_stood for note in final[shared_length(final, self.beam.final) :]):
             self.fouls.notice = None
-        self.scribe.write(self.beam.final, final, why)
+        self.scribe.write(self.beam.final, final, why, calls_fouls=not self._confusion.is_lost)
+        self._confusion.review()
         self.shown, self.doubt = self.beam.settle(history, count), None
 
     # Speaking
@@ -231,6 +237,10 @@ class Referee(Generic[S]):
             if self.doubt is not NEW_GAME and self.timer.has_rested(HINT_MS):
                 self.fouls.notice = self.hints.notice = None
                 self._ask(NEW_GAME)
+        elif self._confusion.is_lost:
+            if self.hints.notice is not LOST:
+                self.scribe.tell(Hint(self.timer.now, LOST.sentence))
+            self.fouls.notice, self.hints.notice, self.doubt = None, LOST, None
         else:
             self.doubt = None if self.doubt is NEW_GAME else self.doubt
             self.fouls.judge(self.beam, self.shown)

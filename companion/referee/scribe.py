@@ -39,7 +39,7 @@ class Scribe(Generic[S]):
     def has_counted(self, signal: Signal) -> bool:
         return any(signal is counted for counted in self._counted)
 
-    def write(self, old: Sequence[Note], new: Sequence[Note], why: Message | None = None) -> None:
+    def write(self, old: Sequence[Note], new: Sequence[Note], why: Message | None, *, calls_fouls: bool) -> None:
         """The journal ends in `old`, and is to end in `new`. `why` replaces the usual words for a correction."""
         shared = shared_length(old, new)
         if shared < len(old):
@@ -53,7 +53,7 @@ class Scribe(Generic[S]):
                 self._report(change)
             elif isinstance(change, Positioned):
                 # Players may go on so quickly that a foul has stood before there was time to call it.
-                if change.foul and not self._is_foul_called:
+                if change.foul and calls_fouls and not self._is_foul_called:
                     self.tell(Foul(self._timer.now, change.foul, _why(change)))
                 self.tell(Corrected(self._timer.now, why or _why(change)))
         if any(note.has_stood or note.signal for note in new[shared:]):

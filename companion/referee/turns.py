@@ -103,10 +103,11 @@ class Turns:
         """With an ordinary die, a move from stack to stack can go unfelt. So a turn may seem not to have been taken."""
         skipped: History | None = history
         movers = {piece for place in history.missing for piece in history.pieces[place]}
-        for _ in history.moment.state.players[1:] if room >= prices.UNSEEN_TURN and history.moment.state.turn else ():
-            skipped = skipped and self._skipped(skipped)
+        for count in range(len(history.moment.state.players) - 1 if history.moment.state.turn else 0):
+            price = prices.UNSEEN_TURN + count * prices.FURTHER_UNSEEN_TURN
+            skipped = self._skipped(skipped) if skipped and price <= room else None
             if skipped and (skipped.moment.state.turn in movers or not movers):
-                yield skipped._replace(cost=history.cost).read(prices.UNSEEN_TURN), 0
+                yield skipped._replace(cost=history.cost).read(price), 0
 
     def standing(self, history: History) -> History | None:
         """The foul stands, as the game words it."""

@@ -4,10 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from companion.referee.events import Corrected, Question
+from benchmarks.referee_score import score
+from companion.games.ludo import LUDO
+from companion.referee.confusion import LOST
+from companion.referee.events import Corrected, Hint, Question
 from companion.referee.inputs import Answer, Keep, LetStand, SetPosition, Undo
 from companion.referee.journal import Played, Positioned
 from companion.referee.view import Tone
+from companion.simulation.manner import ROUGH
+from companion.simulation.whole_game import simulate
 from tests.table import Table
 
 
@@ -245,3 +250,59 @@ def test_with_an_ordinary_die_the_first_to_move_has_won_the_start():
     table.resume([])
     table.move("green.base", "t13", then=3)
     assert (table.seen, table.view.turn, table.fouls) == ("move green.base t13", "green", [])
+
+
+def test_with_an_ordinary_die_a_token_is_counted_slowly_to_a_victim_that_has_gone_first(own_die):
+    own_die.given(red="t4", blue="t9")
+    own_die.move("t9", "blue.base", then=0.3)
+    own_die.move("t4", "t5", then=1.2)
+    own_die.move("t5", "t9", then=3)
+    assert (own_die.fouls, own_die.seen) == ([], "move t4 t9")
+
+
+def test_with_an_ordinary_die_fiddling_in_the_bases_does_not_hide_the_next_move():
+    table = Table("ludo", ["red", "green", "yellow", "blue"])
+    table.setup = replace(table.setup, throws_are_unseen=True)
+    table.resume([])
+    table.move("yellow.base", "t26", then=3)
+    table.move("t26", "t28", then=2)
+    for base in "red.base", "green.base":
+        table.lift(base, then=0.3)
+        table.put(base, then=0.1)
+    table.move("blue.base", "t39", then=3)
+    assert (table.fouls, table.seen) == ([], "move blue.base t39")
+
+
+def test_four_players_with_an_ordinary_die_are_followed_for_a_whole_game():
+    setup = replace(LUDO.setup(["red", "green", "yellow", "blue"], {"tokens": 1}), throws_are_unseen=True)
+    game = simulate(LUDO, setup, replace(ROUGH, slips=0), seed=1)
+    counts = score(game, game.events).counts
+    assert (counts["ended"], counts["false"]) == (1, 0)
+    assert counts["tracked"] >= 0.98 * counts["to track"]
+
+
+def miscount_again_and_again(table, rounds):
+    """Red goes a square too far each time, and green plays on."""
+    table.given(red="t1", green="t27")
+    for done in range(rounds):
+        table.throw(2, then=2)
+        table.move(f"t{1 + 3 * done}", f"t{4 + 3 * done}", then=3)
+        table.throw(1, then=2)
+        table.move(f"t{27 + done}", f"t{28 + done}", then=3)
+
+
+def test_after_four_fouls_have_stood_the_table_says_once_that_it_is_lost_and_calls_no_more(table):
+    miscount_again_and_again(table, 7)
+    assert len(table.fouls) == 4
+    assert table.view.notice is LOST
+    assert [hint.message for hint in table.all(Hint)].count(LOST.sentence) == 1
+
+
+def test_a_table_that_is_lost_referees_again_once_the_players_have_put_it_right(table):
+    miscount_again_and_again(table, 6)
+    pieces = {"t19": ["red"], "t33": ["green"], "red.base": ["red"] * 3, "green.base": ["green"] * 3}
+    table.tell(SetPosition, {"pieces": pieces, "turn": "red"}, then=3)
+    called = len(table.fouls)
+    table.throw(2)
+    table.move("t19", "t22", then=3)
+    assert table.fouls[called:] == ["wrong-count"]
