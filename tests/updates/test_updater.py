@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.updates.pi import LIBRARY, Pi, make_release, tasks
+from tests.programs import need_module
+from tests.updates.pi import HERE, LIBRARY, Pi, make_release, tasks
 
 
 def test_a_good_release_is_installed_beside_the_old_one(pi, tmp_path):
@@ -27,6 +28,8 @@ def test_only_two_slots_stay(pi, tmp_path):
 def test_the_builder_makes_a_venv_of_real_wheels_with_no_index(pi, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    (site := pi.places.in_use / f"lib/python{HERE.python}/site-packages").mkdir(parents=True)
+    (site / "pip").symlink_to(Path(need_module("pip").__file__).parent)
     command = [LIBRARY / "build-slot", pi.places.work, pi.places.in_use]
     pi.systemd.build = lambda slot: subprocess.run(command).returncode
     pi.install(make_release(tmp_path))
@@ -127,8 +130,14 @@ def test_data_that_cannot_be_put_back_is_kept_and_never_undoes_later_games(pi, t
     assert pi.data[0]["games"] == "played since"
 
 
+DATA_FOLDERS = ("var/lib/companion/", "var/lib/companion-counter/")
+
+
 class Cards:
-    """What the card could hold if the power went before any change: all that was written, or only what was synced."""
+    """What the card could hold if the power went just before any change.
+
+    That is all that was written, or only what was synced, or that and the changes to the data.
+    """
 
     def __init__(self, patch, pi):
         self.pi = pi
@@ -144,7 +153,10 @@ class Cards:
             written = self._read()
             # The state and the link are synced one by one.
             own = {path: held for path, held in written.items() if path.endswith(("/state.json", "/venv"))}
-            self.possible += [card for card in (written, self._synced | own) if card not in self.possible]
+            data = {path: held for path, held in written.items() if path.startswith(DATA_FOLDERS)}
+            rest = {path: held for path, held in self._synced.items() if not path.startswith(DATA_FOLDERS)}
+            for card in (written, self._synced | own, rest | own | data):
+                self.possible += [card] * (card not in self.possible)
             return change(*args, **options)
 
         return watched

@@ -20,7 +20,7 @@ from companion.games.plugins import GROUP
 GAME_WOULD_BE_LOST = 3
 _LIST_GAMES = "from companion.games import GAMES; print(); print(*GAMES)"
 # The trial watches the scans. It would not notice that these, which are loaded later, are broken.
-_LOADED_LATE = ("companion.cli.run", "companion.cli.counter", "companion.web.server")
+_LOADED_LATE = ("companion.cli.run", "companion.cli.counter", "companion.cafe.service", "companion.web.server")
 
 
 def carry_plugins(old_site: Path, new_site: Path) -> None:
