@@ -9,7 +9,7 @@ from pathlib import Path
 from .files import Failure, Places, remove
 from .system import COUNTER_SERVICE, TABLE, System
 
-COME_UP_SECONDS = 120
+COME_UP_SECONDS = 300
 STAY_UP_SECONDS = 45
 """Over twice the table's watchdog, so that a version that hangs is caught."""
 
