@@ -8,6 +8,7 @@ from functools import partial
 from companion.model.controls import Button
 from companion.model.messages import headline, line, sentence
 from companion.screens.scenes import Content, Keys, Page
+from companion.shell.buttons import HOLD_MS
 from companion.shell.presence import PresenceChange
 from companion.shell.stack import Screen
 from companion.shell.table import Table
@@ -43,7 +44,7 @@ def follow_updates(table: Table) -> None:
         return
     if updates.progress:
         table.last_used = table.now
-        # A restarted table takes presses for a moment before it learns of the update.
+        # A table that restarts while the slot is built takes presses before it learns of the update.
         if table.panel_match:
             table.put_away()
         if not isinstance(table.stack.top, Updating):
@@ -137,8 +138,7 @@ class ConfirmUpdate(Screen):
 
     def release(self, button: Button) -> None:
         pressed_at, self._pressed_at = self._pressed_at, None
-        # The die reports its button as going down and up at one instant. The table's own takes at least a scan.
-        if button is Button.OK and pressed_at is not None and 0 < self.table.now - pressed_at < QUIET_MS:
+        if button is Button.OK and pressed_at is not None and self.table.now - pressed_at < HOLD_MS:
             self.updates.install(self.offer)
             self.table.start_afresh()
 

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import pytest
 
 from companion.appliance.services import Services
+from companion.appliance.update_trial import closed_for_trial
 from companion.appliance.updates import Updates
 from companion.appliance.updates.release_file import checksum_of
 from companion.model.controls import Button
@@ -53,7 +54,7 @@ class Cafe(Room):
 
     def confirm(self):
         self.wait(2000)
-        self.hold(100)
+        self.press(Button.OK)
 
     def leave(self, minutes):
         self.table.step(self.table.now + minutes * MINUTE)
@@ -180,6 +181,7 @@ async def test_hasty_doubled_and_held_presses_confirm_nothing(cafe):
 async def test_the_dies_button_confirms_nothing(cafe):
     await cafe.open_offer()
     cafe.wait(2000)
+    cafe.throw(6)
     for edge in (ButtonDown, ButtonUp):
         cafe.table.daemon.give(edge(0, Button.OK, from_die=True))
         cafe.wait(100)
@@ -204,7 +206,9 @@ async def test_nobody_can_play_during_the_trial_and_the_outcome_shows_once(cafe)
     state = {"version": 1, "id": "1", "program": "99.0.0", "phase": "trying"}
     cafe.pi.places.state.write_text(json.dumps(state))
     cafe.pi.places.alive.unlink()
+    cafe.api.set_updates(closed_for_trial(cafe.pi.root))
     cafe.start()
+    assert cafe.says.startswith("Updating: Testing") and cafe.api.current() is None
     await cafe.start_updates()
     cafe.press(Button.OK)
     cafe.hold(2500, Button.BACK)
@@ -217,6 +221,7 @@ async def test_nobody_can_play_during_the_trial_and_the_outcome_shows_once(cafe)
     await cafe.updates.review()
     await cafe.start_updates()
     assert isinstance(cafe.scene, Idle) and not cafe.updates.outcome.is_installed
+    assert closed_for_trial(cafe.pi.root) is None
 
 
 @story

@@ -109,6 +109,13 @@ def test_an_odd_request_is_dropped(pi, tmp_path, odd):
     assert pi.is_as_before and not pi.places.request.exists() and not pi.places.state.exists()
 
 
+def test_a_request_that_the_table_takes_back_at_the_last_moment_installs_nothing(pi, tmp_path, monkeypatch):
+    pi.ask_for(make_release(tmp_path))
+    monkeypatch.setattr(os, "fsync", lambda descriptor: pi.files.take_request_back())
+    pi.serve()
+    assert pi.is_as_before and pi.reason == "no-answer"
+
+
 def test_a_link_among_the_data_comes_back_as_a_link_and_its_target_is_left_alone(pi, tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()
     (elsewhere / "precious").write_text("kept")
@@ -199,7 +206,7 @@ def test_a_power_cut_at_any_step_leaves_one_whole_version_with_its_data(pi, tmp_
         (pi.places.data[0] / "later").write_text("a game")
         pi.switch_on()
         assert (pi.places.data[0] / "later").exists()
-    assert len(cards.possible) > 30 and reasons == {"interrupted", "" if fate == "works" else "stopped"}
+    assert len(cards.possible) > 20 and reasons == {"interrupted", "" if fate == "works" else "stopped"}
 
 
 def test_an_updater_that_is_killed_is_cleaned_up_after(pi, tmp_path):

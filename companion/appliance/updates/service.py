@@ -49,6 +49,7 @@ class Updates:
         self._files = UpdaterFiles(root)
         self._installed = Installed(__version__, 0)
         self._wake = asyncio.Event()
+        self._offered_file = asyncio.Lock()
         self._is_receiving = False
         self._offered_at = self._played_at = self._asked_at = 0
         self._unsent: Json | None = None
@@ -140,10 +141,9 @@ class Updates:
         elif self.progress:
             await self._follow_updater()
         self._expire()
-        if not (self.offer or self._is_busy):
-            self._is_receiving = True
-            await asyncio.to_thread(self._files.discard, self._files.offered)
-            self._is_receiving = False
+        async with self._offered_file:
+            if not (self.offer or self.progress):
+                await asyncio.to_thread(self._files.discard, self._files.offered)
         if self.outcome and not self.is_outcome_new and self._seen != self.outcome.id:
             self._seen = self.outcome.id
             await asyncio.to_thread(self._files.mark_seen, self._seen)
@@ -160,15 +160,16 @@ class Updates:
         files = self._files
         try:
             offer = await asyncio.to_thread(self._check, path)
-            # The earlier offer may have been confirmed meanwhile, and its file must then stay.
-            if self.progress:
-                raise UserError(str(wording.NOT_NOW), wording.NOT_NOW)
-            self.offer = None
-            await asyncio.to_thread(path.replace, files.offered)
+            async with self._offered_file:
+                # The earlier offer may have been confirmed meanwhile, and its file must then stay.
+                if self.progress:
+                    raise UserError(str(wording.NOT_NOW), wording.NOT_NOW)
+                self.offer = None
+                await asyncio.to_thread(path.replace, files.offered)
+                self.offer, self.has_expired = offer, False
+                self._offered_at = self._played_at = self._api.now
         finally:
             await asyncio.to_thread(files.discard, path)
-        self.offer, self.has_expired = offer, False
-        self._offered_at = self._played_at = self._api.now
         self._wake.set()
         return offer
 
@@ -188,10 +189,13 @@ class Updates:
     async def _follow_updater(self) -> None:
         if self._unsent:
             return
-        state, asked = await asyncio.to_thread(self._files.state), self._asked
+        asked = self._asked
+        # The updater writes its state and then deletes the request, and gives up if that is gone. Only one side wins.
+        if is_late := asked and self._api.now - self._asked_at >= ANSWER_MS:
+            await asyncio.to_thread(self._files.take_request_back)
+        state = await asyncio.to_thread(self._files.state)
         if asked and state.get("id") != asked["id"]:
-            if self._api.now - self._asked_at >= ANSWER_MS:
-                await asyncio.to_thread(self._files.take_request_back)
+            if is_late:
                 self._give_up(asked, "no-answer")
             return
         self._asked = None

@@ -8,6 +8,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from companion.appliance.update_trial import STATE
 from companion.model.rules import Json
 
 FORMAT = 1
@@ -18,7 +19,8 @@ class UpdaterFiles:
         self.saved_data = root / "var/lib/companion"
         """The data folder that the updater saves, and puts back."""
         self._system_version = root / "usr/local/share/companion/system-version"
-        self._folder = root / "var/lib/companion-updates"
+        self._state = root / STATE
+        self._folder = self._state.parent
         self.inbox = self._folder / "inbox"
         self.upload = self.inbox / "upload"
         self.from_stick = self.inbox / "from-stick"
@@ -52,7 +54,7 @@ class UpdaterFiles:
         self.discard(self._request)
 
     def state(self) -> Json:
-        return _read(self._folder / "state.json")
+        return _read(self._state)
 
     def stick(self) -> Json:
         return _read(self._folder / "stick.json")

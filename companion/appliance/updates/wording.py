@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from companion.appliance.update_trial import TESTING
 from companion.appliance.updates.release_file import TOO_LARGE
 from companion.model.messages import Message, sentence
 from companion.model.rules import Json
@@ -18,7 +19,7 @@ NO_RELEASES = sentence("No release file is on the stick. Put it outside any fold
 PREPARING = sentence("Installing the new version. Leave the power on.")
 _PHASES = {
     "saving": sentence("The table restarts now. Leave the power on."),
-    "trying": sentence("Testing the new version for a minute. Leave the power on."),
+    "trying": TESTING,
 }
 _SYSTEM_FAILED = sentence("The system reported an error. The old version stays.")
 _REASONS = {

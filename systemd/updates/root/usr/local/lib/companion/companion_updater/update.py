@@ -46,9 +46,8 @@ class Update:
         places = self._places
         self._state = {"id": request["id"], "program": request["program"], "units": [TABLE]}
         self._enter("building", old=places.in_use.resolve().name, new=f"release-{secrets.token_hex(3)}")
-        # Only now, so that the table always finds either its request or the state that answers it.
-        remove(places.request)
         try:
+            self._claim_request()
             self._build(request["sha256"])
             self._save()
             self._try()
@@ -72,6 +71,13 @@ class Update:
     def _enter(self, phase: str, **facts: object) -> None:
         self._state |= {"phase": phase, **facts}
         write_json(self._places.state, self._state)
+
+    def _claim_request(self) -> None:
+        """A table that has tired of waiting deletes its request and opens again. Then nothing may be installed."""
+        try:
+            self._places.request.unlink()
+        except FileNotFoundError:
+            raise Failure("no-answer") from None
 
     def _archives(self) -> list[tuple[Path, Path]]:
         return [(folder, self._places.work / f"{folder.name}.tar") for folder in self._places.data if folder.is_dir()]
@@ -162,7 +168,6 @@ class Update:
         unfence_the_counter(self._places, self._system)
         for name in self._state.get("units", ()):
             self._system.start(name)
-        remove(self._places.offered)
         remove(self._places.work)
 
 
