@@ -26,6 +26,8 @@ _RESOLVE_MS = 300
 _MOST_ADDRESSES = 4
 
 log = logging.getLogger(__name__)
+# It warns, with a traceback, of every network that goes away and of any stranger's bad packet.
+logging.getLogger("zeroconf").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True, slots=True)

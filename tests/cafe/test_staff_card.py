@@ -9,18 +9,22 @@ from dataclasses import replace
 
 import pytest
 
+from companion.appliance.counter_link import CounterLink
 from companion.appliance.services import Services
 from companion.cafe import counter_folder, identity, service
 from companion.cafe.counter_folder import STATUS, WANTED, Status, read_note, write_note
 from companion.cafe.credentials import FILE_NAME, fingerprint, read_credentials, write_credentials
+from companion.config import Config
 from companion.config.export import every_key
+from companion.shell.faults import FaultKind
+from companion.simulation.virtual_table import VirtualTable
 from companion.web.server import Server
 from tests.cafe import hosting
 from tests.cafe.bar import conditions, running
 from tests.cafe.hosting import hosted
-from tests.daemon.room import Room
-from tests.programs import need_program
-from tests.stories import story, until
+from tests.daemon.room import PIN, Room
+from tests.programs import need_module, need_program
+from tests.stories import CHROMIUM_FLAGS, PATIENCE_SECONDS, story, until
 from tests.web.site import USUAL_LIMITS, _site
 
 pytestmark = pytest.mark.usefixtures("brisk")
@@ -144,6 +148,60 @@ async def test_the_service_reports_its_trouble_and_ends_only_for_a_real_change(t
     assert not serving.done()
     write_note(tmp_path / WANTED, replace(hosting.WANTED, program="/another/release"))
     await asyncio.wait_for(serving, 60)
+
+
+@story
+async def test_a_pi_with_nothing_plugged_in_runs_and_keeps_off_its_own_counters_page(tmp_path):
+    config = Config(tmp_path)
+    config.set_pin(PIN)
+    config.change({"table": {"counter": True}})
+    with closing(VirtualTable(config, 1, games=[])) as spare:
+        spare.rig.panel_cable.unplug()
+        spare.die.unplug()
+        link = CounterLink(spare.api, real=False)
+        link.own.status = Status("", 1, "/", 2, 3, "certificate", hosting.OWN, "password")
+        for t in range(0, 6000, 200):
+            spare.step(t)
+            assert link._own_credentials() is None
+        assert FaultKind.PANEL in {fault.kind for fault in spare.api.status().faults}
+        spare.rig.panel_cable.plug()
+        for t in range(6000, 9000, 200):
+            spare.step(t)
+        assert link._own_credentials().table == hosting.OWN
+
+
+@story
+async def test_staff_pair_and_remove_a_table_in_a_browser(room, tmp_path):
+    need_module("playwright")
+    from playwright.async_api import async_playwright
+
+    chromium, errors, markup = need_program("chromium", "chromium-browser"), [], "<img src=x>"
+    room.api.config.change({"table": {"name": markup}})
+    async with started(room) as (_, staff), hosted(tmp_path / "bar") as bar, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        phone = await browser.new_context(locale="de", viewport={"width": 360, "height": 740})
+        phone.set_default_timeout(PATIENCE_SECONDS * 1000)
+        phone.on("weberror", lambda error: errors.append(error.error))
+        counter, table = await phone.new_page(), await phone.new_page()
+        await counter.goto(f"http://127.0.0.1:{bar.status.page_port}/")
+        await counter.get_by_role("button", name="Tisch hinzufügen").click()
+        await table.goto(str((await staff.session.get("/staff")).url) + "#network")
+        await table.fill("#pin", PIN)
+        await table.keyboard.press("Enter")
+        await table.get_by_role("button", name="Theke suchen").click()
+        await table.get_by_label("Adresse der Theke").fill(bar.address)
+        await table.keyboard.press("Enter")
+        assert await table.inner_text(".counter-code") == await counter.inner_text("#requests .code")
+        assert await counter.inner_text("#requests h3") == markup
+        for page in (table, counter):
+            assert await page.evaluate("document.documentElement.scrollWidth") <= 360
+            await page.get_by_role("button", name="Gleicher Code").click()
+        await table.get_by_text("Dieser Tisch meldet sich bei der Theke.").wait_for()
+        counter.on("dialog", lambda dialog: dialog.accept())
+        await counter.click("#paired summary")
+        await counter.click("#paired-list button")
+        await table.get_by_text("Die Theke hat diesen Tisch entfernt.").wait_for()
+    assert errors == []
 
 
 def test_a_lone_table_loads_neither_mqtt_nor_mdns_nor_cryptography():

@@ -9,6 +9,7 @@ const MARGIN = { left: 34, top: 10, bottom: 22 };
 const LABEL_WIDTH = 56;
 const NARROWEST = 240;
 const ROW = 26;
+const ONE_LINE_WIDTH = 400;
 const DATES = say.language === "en" ? "en-GB" : say.language;
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -74,7 +75,7 @@ function lengths(width, [, ...rows], games) {
     const band = { y: top + 36, height: 20, rx: 4 };
     return [
       svg("text", { x: x(0), y: top + 26, class: "strong" }, `${game} `, svg("tspan", {}, `${Math.round(median)} min`)),
-      text(x(scale.at(-1)), top + 26, filled(say.half_take, { low: Math.round(low), high: Math.round(high) }), "end"),
+      text(x(scale.at(-1)), top + (width < ONE_LINE_WIDTH ? 74 : 26), filled(say.half_take, { low: Math.round(low), high: Math.round(high) }), "end"),
       svg("rect", { ...band, x: x(0), width: x(scale.at(-1)) - x(0), class: "track" }),
       svg("rect", { ...band, x: x(low), width: x(high) - x(low), class: `series-${games.indexOf(game)}` }),
       svg("rect", { x: x(median) - 2, y: top + 32, width: 4, height: 28, rx: 2, class: "median" }),
