@@ -60,6 +60,7 @@ class Beam:
         self.explainer = explainer
         self._carrying = Carrying(explainer, evidence)
         self._signal_at = -pace.EARLIEST_SIGNAL_MS
+        self._refused: Signal | None = None
         self._now = 0
         self._search = Search(moments, self.price)
         self._disorder = 0.0
@@ -114,6 +115,16 @@ class Beam:
             for history in self.histories
             for grown in self.turns.signalled(history, signal, since_last, self._room(history), self.evidence)
         )
+
+    def refuse(self, throw: Signal) -> None:
+        """The die has said that it does not count. Only players who leave a foul standing are likely to play it."""
+
+        def defies(history: History) -> bool:
+            notes = history.notes[len(self.final) :]
+            return any(note.signal is throw for note in notes) and not any(note.has_stood for note in notes)
+
+        self._refused = throw
+        self.histories = [h._replace(cost=h.cost + prices.REVISION) if defies(h) else h for h in self.histories]
 
     def guess(self, now: int) -> None:
         """Lets the pieces that have not turned up by then land where they cannot be felt."""
@@ -254,5 +265,6 @@ class Beam:
         if history.ignored and history.reading.verdict is Verdict.LEGAL and history.reading.actions:
             signal, paid = history.ignored
             if (price := pace.early_signal(signal, lifted, landed)) is not None:
+                price += prices.REVISION * (signal is self._refused)
                 excused = history._replace(cost=history.cost - paid + price)
                 yield from self.turns.counted(excused, signal, self._room(excused), self.evidence)

@@ -113,7 +113,10 @@ class Referee(Generic[S]):
         """Gives the oldest their verdicts, or all. Those that the journal has not counted are refused."""
         for signal in self.waiting[:count]:
             if isinstance(signal, Throw):
-                self.scribe.tell(Receipt(self.timer.now, signal.ticket, self.scribe.has_counted(signal)))
+                has_counted = self.scribe.has_counted(signal)
+                self.scribe.tell(Receipt(self.timer.now, signal.ticket, has_counted))
+                if not has_counted:
+                    self.beam.refuse(signal)
         del self.waiting[:count], self._unheard[:]
 
     def view(self, player: str | None) -> View:
@@ -199,9 +202,6 @@ class Referee(Generic[S]):
         count, start = leader.confirmed, shared_length(leader.notes, self.beam.final)
         if count < len(leader.notes) and self._has_taken_over(leader):
             count = len(leader.notes)
-        # To count a signal that was refused is to change one's mind, which can wait until the pieces are down.
-        if leader.in_hand and not self.waiting and any(note.signal for note in leader.notes[start:count]):
-            count = start
         self.shown = leader
         if count > start or start < len(self.beam.final):
             self._commit(leader, max(count, start))
