@@ -63,7 +63,7 @@ class JoinFirst:
         return button is not Button.BACK
 
     def tick(self) -> None:
-        if self.table.host.wifi:
+        if self._own and self.table.host.wifi:
             self.table.host.wifi.expect_phones()
 
 
@@ -97,7 +97,8 @@ class NetworkScreen(Screen):
             self.shows_codes = has_codes
 
     def tick(self) -> None:
-        self._join.tick()
+        if self.shows_codes:
+            self._join.tick()
         if self.wifi.take_news():
             self.table.last_used = self.table.now
             self.shows_codes, self._join = False, JoinFirst(self.table)

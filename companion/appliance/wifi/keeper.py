@@ -26,6 +26,8 @@ TRYING_SECONDS = 90
 """The same, while it is in the middle of joining one."""
 RETRY_SECONDS = (60, 60, 120, 120, 300)
 """Between looks for a known network, each of which closes the own one for a moment. The last repeats."""
+SETBACK_SECONDS = 600
+"""How long the panel and the page go on saying why a network was not joined."""
 
 log = logging.getLogger(__name__)
 
@@ -53,15 +55,10 @@ class Keeper:
         self._own = own
         self._table = table
         self._is_allowed = False
-        self._online_at = surroundings.seconds()
-        self._looked_at = surroundings.seconds()
+        self._online_at = self._looked_at = self._noted_at = surroundings.seconds()
         self._looks = 0
         self._own_failed = False
         self._checked: Profile | None = None
-
-    @property
-    def own_name(self) -> str:
-        return self._own.network.name
 
     async def carry_out(self, deed: Callable[[], Awaitable[None]]) -> None:
         """Whatever stops it halfway ends up in the status."""
@@ -89,6 +86,7 @@ class Keeper:
         self._show(link)
 
     def _note(self, trouble: Trouble | None, network: str = "") -> None:
+        self._noted_at = self._around.seconds()
         self.status = replace(self.status, setback=trouble and Setback(network, trouble))
 
     async def _radio(self) -> Radio:
@@ -134,15 +132,18 @@ class Keeper:
         was = self.status.link
         radio, now = await self._look(), self._around.seconds()
         link = self.status.link
+        if now - self._noted_at > SETBACK_SECONDS:
+            self._note(None)
         if link is Link.OWN:
             self._online_at = now
             await self._tend_own(now)
         elif self._keeps_own and not self._own_failed:
-            await self._open_own()
+            await self._find_a_network()
         elif link in (Link.JOINED, Link.CABLE):
             if link is Link.JOINED and was is not Link.JOINED:
                 self._note(None)
             self._online_at, self._looks = now, 0
+            self._own_failed &= self._keeps_own
             if link is Link.JOINED:
                 await self._store(radio)
         else:
@@ -154,7 +155,8 @@ class Keeper:
 
     async def _tend_own(self, now: float) -> None:
         self.phones.note(now, await self._around.has_visitors(), self._table.is_playing())
-        if self.phones.is_in_use(now):
+        # Without its file the table has a new password, and an open network would not take the one on the panel.
+        if self.phones.is_in_use(now) and self.status.own and self._own.is_password_of(self.status.own.name):
             return
         if not self._table.serves_phones() or (self._has_cable() and not self._keeps_own):
             await self._close_own()
@@ -179,9 +181,9 @@ class Keeper:
                     self._note(trouble, name_of(profile.ssid))
         await self._fall_back()
 
-    async def _fall_back(self) -> None:
-        is_needed = not (await self._radio()).is_up and not self._has_cable() and self._table.serves_phones()
-        if is_needed or self._keeps_own:
+    async def _fall_back(self, was_open: bool = False) -> None:
+        is_needed = was_open or (not self._has_cable() and self._table.serves_phones())
+        if self._keeps_own or (is_needed and not (await self._radio()).is_up):
             await self._open_own()
         self._looked_at = self._around.seconds()
 
@@ -190,13 +192,10 @@ class Keeper:
             self._show(Link.SEARCHING)
         await self._close_own()
         heard = await self._manager.scan(await self._radio())
-        self.nearby = [each for each in heard if each.ssid != self.own_name.encode()]
+        self.nearby = [each for each in heard if each.ssid != self._own.network.name.encode()]
 
     async def _open_own(self) -> None:
         radio = await self._radio()
-        if not self.nearby and not (radio.profile and radio.profile.is_own_network):
-            # Once it is open, staff can only pick from what was heard before.
-            self.nearby = await self._manager.nearby(radio)
         self._own.save()
         self._show(Link.WAITING)
         # If NetworkManager refuses outright, that too counts as a failure, and is not repeated at once.
@@ -231,7 +230,9 @@ class Keeper:
     async def join(self, wanted: Choice | Profile) -> None:
         radio, name = await self._radio(), name_of(wanted.ssid)
         before = radio.profile if radio.is_up and radio.profile and not radio.profile.is_own_network else None
+        was_open = self.status.own is not None
         self._note(None)
+        self._show(Link.JOINING, name)
         if isinstance(wanted, Profile):
             trouble = await self._manager.try_known(radio, wanted)
         else:
@@ -247,13 +248,15 @@ class Keeper:
         self._show(Link.WAITING)
         if before:
             await self._manager.try_known(await self._radio(), before)
-        await self._fall_back()
+        await self._fall_back(was_open)
         self.phones.invite(self._around.seconds())
 
     async def look_around(self) -> None:
+        was_open = self.status.own is not None
         self._note(None)
         await self._scan()
-        await self._fall_back()
+        await self._fall_back(was_open)
+        self.phones.invite(self._around.seconds())
 
     async def forget(self, ssid: bytes) -> None:
         self._note(None)
@@ -265,6 +268,10 @@ class Keeper:
             await self._find_a_network()
 
     async def keep_own(self, keep: bool, moves: bool) -> None:
-        self._note(None if self._own.keep_own(keep) else Trouble.UNSAVED, self.own_name)
+        self._note(None if self._own.keep_own(keep) else Trouble.UNSAVED, self._own.network.name)
         if moves:
             await self._find_a_network()
+        if moves and keep and self._own_failed:
+            self._own.keep_own(False)
+            await self._find_a_network()
+            self._note(Trouble.FAILED, self._own.network.name)

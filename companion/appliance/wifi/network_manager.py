@@ -159,10 +159,9 @@ class NetworkManager:
             await self._sleep(_POLL_SECONDS)
             if (await self._properties(radio.path, _RADIO)).get("LastScan") != before:
                 break
-        return await self.nearby(radio)
+        return await self._heard(radio)
 
-    async def nearby(self, radio: Radio) -> list[Nearby]:
-        """What the radio has heard lately."""
+    async def _heard(self, radio: Radio) -> list[Nearby]:
         heard = []
         for path in (await self._properties(radio.path, _RADIO)).get("AccessPoints", ()):
             point = await self._properties(path, f"{SERVICE}.AccessPoint")

@@ -49,6 +49,10 @@ class OwnNetworkFile:
         name = " ".join(words)[:_NAME_LETTERS].strip() or "Board Companion"
         return OwnNetwork(f"{name}-{self._tag}", self._password)
 
+    def is_password_of(self, name: str) -> bool:
+        """Whether a network of that name was opened with today's password."""
+        return name.endswith(f"-{self._tag}")
+
     def keep_own(self, keep: bool) -> bool:
         """Returns whether that is on the disk."""
         if keep != self.keeps_own:

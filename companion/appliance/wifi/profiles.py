@@ -13,6 +13,7 @@ from companion.shell.wifi import OwnNetwork
 OWN_ID = "companion-own-network"
 JOINED_PREFIX = "companion-wifi-"
 OWN_ADDRESS = "10.42.77.1"
+OWN_PREFIX = 23
 """systemd/wifi/root/etc/NetworkManager/dnsmasq-shared.d/companion.conf names the same network."""
 WIRELESS = "802-11-wireless"
 SECURITY = "802-11-wireless-security"
@@ -87,7 +88,7 @@ def own_profile(own: OwnNetwork, interface: str) -> Settings:
         },
         "ipv4": {
             "method": _text("shared"),
-            "address-data": Typed("aa{sv}", [{"address": _text(OWN_ADDRESS), "prefix": Typed("u", 24)}]),
+            "address-data": Typed("aa{sv}", [{"address": _text(OWN_ADDRESS), "prefix": Typed("u", OWN_PREFIX)}]),
             "routing-rules": Typed("aa{sv}", [no_way_through]),
         },
         "ipv6": {"method": _text("disabled")},

@@ -184,4 +184,6 @@ export async function open(card) {
   if (!isPolling) setTimeout(poll, POLL_MS, card);
   isPolling = true;
   show(await get(PATH));
+  const isFreeToLook = (state.link === "joined" || state.link === "cable") && !state.busy && !state.setback;
+  if (isFreeToLook) await send("scan");
 }
