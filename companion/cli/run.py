@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from companion.appliance.update_trial import closed_for_trial
 from companion.cli.data_folder import finish_restores
 from companion.config import Config, add_config_argument, load_config, load_kiosk_config
 from companion.config.files import VIRTUAL_FOLDER
@@ -109,6 +110,7 @@ def run_table(config: Config, gpio: Gpio, system: System) -> None:
     ):
         log.info("The table is running. Its data is in %s.", config.data_folder)
         api = TableApi(daemon)
+        api.set_updates(closed_for_trial())
 
         async def pages(services: "Services") -> None:
             if config.settings.web.enabled:

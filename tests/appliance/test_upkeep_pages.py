@@ -12,7 +12,9 @@ import pytest
 
 from companion.appliance.backup import service
 from companion.appliance.jobs import run_job
+from companion.appliance.updates import Updates
 from companion.model.errors import UserError
+from companion.model.messages import page
 from companion.store import swap
 from companion.web import transfers
 from companion.web.limits import Limits
@@ -92,6 +94,16 @@ async def test_a_game_is_stopped_for_a_restore_only_after_a_warning(room, backup
         assert swap.is_pending(room.folder)
         assert "busy" in (await staff.post("/api/staff/backup")).json["error"]
     assert scratch(room) == []
+
+
+@story
+async def test_no_restore_while_an_update_is_under_way(room, backup, monkeypatch):
+    async with real_site(room) as site:
+        staff = await site.staff()
+        upload = (await send(staff, backup.read_bytes())).json["upload"]
+        monkeypatch.setattr(Updates, "progress", property(lambda updates: page("Installing")), raising=False)
+        assert "busy with an update" in (await staff.post("/api/staff/restore", upload=upload)).json["error"]
+        assert not swap.is_pending(room.folder)
 
 
 @story

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from functools import partial
+from http import HTTPStatus
 
 from aiohttp import web
 
 from companion.appliance.backup.errors import MOST_BYTES, TOO_LARGE
 from companion.appliance.backup.making import Contents
 from companion.appliance.services import Services
+from companion.appliance.updates.wording import NOT_NOW
 from companion.daemon.api import TableApi
 from companion.model.messages import Message, page
 from companion.model.rules import Json
@@ -87,6 +89,9 @@ def routes(api: TableApi, services: Services) -> list[web.RouteDef]:
 
     async def restore(request: web.Request) -> web.Response:
         body = await body_of(request)
+        # The restart would count as a crash of a version on trial, and going back would undo the restore.
+        if services.updates.progress:
+            raise Refusal(HTTPStatus.LOCKED, NOT_NOW)
         if api.current() and body.get("interrupt") is not True:
             raise Refusal(web.HTTPConflict.status_code, _PLAYING)
         port = request.get_extra_info("sockname", ("", 0))[1]
