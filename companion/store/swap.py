@@ -10,7 +10,9 @@ then, so a full disk cannot stop it.
 
 from __future__ import annotations
 
+import errno
 import itertools
+import os
 import shutil
 from collections.abc import Collection
 from contextlib import suppress
@@ -40,6 +42,8 @@ def decide(folder: Path, prepared: Path, spared: Collection[str]) -> Path:
 
     Returns where the old data will be.
     """
+    for path in data_entries(folder, spared):
+        _check_movable(path)
     names = (folder / f"{ASIDE_PREFIX}{number}" for number in itertools.count(1))
     aside = next(path for path in names if not path.exists() or not any(path.iterdir()))
     write_versioned(prepared / _PLAN, VERSION, {"aside": aside.name, "spared": sorted(spared)})
@@ -48,6 +52,14 @@ def decide(folder: Path, prepared: Path, spared: Collection[str]) -> Path:
     prepared.rename(folder / _DECIDED)
     sync_folder(folder)
     return aside
+
+
+def _check_movable(path: Path) -> None:
+    """Once the restore is decided, a folder that cannot be moved would keep the table from starting."""
+    if path.is_mount() and not path.is_symlink():
+        raise OSError(errno.EBUSY, "Another disk is mounted there", str(path))
+    if path.is_dir() and not path.is_symlink() and not os.access(path, os.W_OK, effective_ids=True):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(path))
 
 
 def finish(folder: Path) -> None:

@@ -16,6 +16,7 @@ import pytest
 from companion.appliance.backup import making
 from companion.cafe.counter_folder import counter_folder, hand_over_restored, take_up_restored
 from companion.cafe.ledger import Ledger
+from companion.config import load_kiosk_config
 from companion.daemon.system import only_table
 from companion.store.games import Progress
 from companion.store.store import Store
@@ -284,3 +285,10 @@ def test_a_counter_keeps_its_ledger_and_its_page(old, new, capsys):
     ledger.path.write_bytes(b"junk" * 100)
     assert set(new.restore(old.back_up()).games) == {"a1", "a2"}
     assert "counter's data could not be read" in capsys.readouterr().err
+
+
+def test_a_broken_settings_file_counts_as_it_was_at_the_last_good_start(tmp_path, new):
+    card = Card(tmp_path / "edited", 'name = "Window"\n')
+    load_kiosk_config(card.file)
+    card.file.write_text(card.file.read_text() + "oops")
+    assert new.restore(card.back_up()).settings["table"]["name"] == "Window"

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from companion.appliance.work_folder import WorkFolder, remove_abandoned
+from companion.cli import run
 from companion.cli.data_folder import finish_restore
+from companion.daemon.loop import Restart
 from companion.daemon.system import only_table
 from companion.store import swap
 from tests.appliance.tables import Card, everything_in
@@ -109,3 +111,32 @@ def test_scratch_that_is_in_use_is_not_swept_away(tmp_path):
     with closing(WorkFolder(tmp_path)) as work:
         remove_abandoned(tmp_path)
         assert work.path.exists()
+
+
+def test_a_folder_that_cannot_be_moved_is_found_before_anything_is_decided(tables, monkeypatch, capsys):
+    backup, card = tables
+    old = data_in(card.data)
+    monkeypatch.setattr(Path, "is_mount", lambda path: path.name == "recordings")
+    assert card.run("restore", backup) == 1
+    assert "recordings: Another disk is mounted there" in capsys.readouterr().err
+    assert data_in(card.data) == old
+
+
+@pytest.mark.parametrize(("notify_socket", "starts"), [(None, [["b1"], ["a1"]]), ("systemd", [["b1"]])])
+def test_a_real_table_starts_again_by_itself_unless_systemd_will_do_that(notify_socket, starts, tables, monkeypatch):
+    (backup, card), started_with = tables, []
+
+    def table(config, gpio, system):
+        started_with.append(list(card.games))
+        if len(started_with) == 1:
+            with monkeypatch.context() as patch:
+                patch.setattr(swap, "finish", lambda folder: None)
+                card.restore(backup)
+            raise Restart(8080)
+
+    monkeypatch.setattr(run, "run_table", table)
+    monkeypatch.delenv("NOTIFY_SOCKET", raising=False)
+    if notify_socket:
+        monkeypatch.setenv("NOTIFY_SOCKET", notify_socket)
+    run.keep_table_running(card.file, None, None)
+    assert started_with == starts

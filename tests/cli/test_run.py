@@ -1,5 +1,6 @@
 from benchmarks import startup, sync_order
 from companion.cli import main
+from companion.daemon.system import only_table
 from tests.programs import need_program
 
 
@@ -38,3 +39,14 @@ def test_an_acknowledgement_before_the_sync_would_be_caught():
     answer = r'write(7</dev/pts/3>, "counted ab 1*00\n", 16) = 16'
     sync = "fdatasync(4</d/games.sqlite3-wal>) = 0"
     assert sync_order.judge([write, answer, sync]) == (set(), {"ab:1"})
+
+
+def test_a_second_virtual_table_takes_a_folder_of_its_own(monkeypatch, tmp_path):
+    folders = []
+    monkeypatch.setattr("companion.config.files.default_settings_file", lambda: tmp_path / "none.toml")
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
+    monkeypatch.setattr("companion.cli.run.run_virtual", lambda config, pin, port: folders.append(config.data_folder))
+    with only_table(tmp_path / "virtual"):
+        assert main(["run", "--virtual"]) == 0
+    assert main(["run", "--virtual"]) == 0
+    assert folders == [tmp_path / "virtual-2", tmp_path / "virtual"]
