@@ -14,7 +14,7 @@ from companion.appliance.wifi.network_manager import NetworkManager, Profile, Ra
 from companion.appliance.wifi.networks import Choice, Nearby, name_of
 from companion.appliance.wifi.own_network import OwnNetworkFile
 from companion.appliance.wifi.phone_watch import PhoneWatch
-from companion.appliance.wifi.profiles import OWN_ADDRESS, joining_profile, own_profile
+from companion.appliance.wifi.profiles import OWN_ADDRESS, Settings, joining_profile, own_profile
 from companion.appliance.wifi.surroundings import Surroundings
 from companion.shell.wifi import Link, OwnNetwork, Setback, Trouble, WifiStatus
 
@@ -54,7 +54,7 @@ class Keeper:
         self._manager = NetworkManager(surroundings.bus, surroundings.sleep)
         self._own = own
         self._table = table
-        self._is_allowed = False
+        self._is_allowed = self._has_just_looked = False
         self._online_at = self._looked_at = self._noted_at = surroundings.seconds()
         self._looks = 0
         self._own_failed = False
@@ -62,9 +62,11 @@ class Keeper:
 
     async def carry_out(self, deed: Callable[[], Awaitable[None]]) -> None:
         """Whatever stops it halfway ends up in the status."""
+        self._has_just_looked = False
         try:
             await deed()
-            await self._look()
+            if not self._has_just_looked:
+                await self._look()
         except Unusable as unusable:
             self._out_of_use(unusable.link)
         except BusError as error:
@@ -90,6 +92,7 @@ class Keeper:
         self.status = replace(self.status, setback=trouble and Setback(network, trouble))
 
     async def _radio(self) -> Radio:
+        self._has_just_looked = False
         radio = await self._manager.radio()
         if isinstance(radio, Link):
             raise Unusable(radio)
@@ -112,6 +115,7 @@ class Keeper:
             self._show(Link.NO_PAGES)
         else:
             self._show(Link.OWN_FAILED if self._own_failed else Link.WAITING)
+        self._has_just_looked = True
         return radio
 
     def _has_cable(self) -> bool:
@@ -145,7 +149,7 @@ class Keeper:
             self._online_at, self._looks = now, 0
             self._own_failed &= self._keeps_own
             if link is Link.JOINED:
-                await self._store(radio)
+                await self._store(radio, {})
         else:
             awaited = self._awaits_a_network
             patience = TRYING_SECONDS if radio.is_trying else KNOWN_SECONDS if awaited else CABLE_SECONDS
@@ -208,7 +212,7 @@ class Keeper:
         if radio.profile and radio.profile.is_own_network:
             await self._manager.deactivate(radio.activation)
 
-    async def _store(self, radio: Radio) -> None:
+    async def _store(self, radio: Radio, settings: Settings) -> None:
         """Only a profile that has worked goes to the disk, and only then does it replace an older one."""
         profile = radio.profile
         if profile is None or (self._checked and self._checked.path == profile.path):
@@ -216,7 +220,7 @@ class Keeper:
         self._checked = profile
         if profile.was_made_here and not await self._manager.is_stored(profile):
             try:
-                await self._manager.store(profile)
+                await self._manager.store(profile, settings)
             except BusError as error:
                 log.warning("The Wi-Fi network cannot be stored: %s", error)
                 self._note(Trouble.UNSAVED, name_of(profile.ssid))
@@ -233,16 +237,17 @@ class Keeper:
         was_open = self.status.own is not None
         self._note(None)
         self._show(Link.JOINING, name)
+        settings: Settings = {}
         if isinstance(wanted, Profile):
             trouble = await self._manager.try_known(radio, wanted)
         else:
-            is_hidden = all(each.ssid != wanted.ssid for each in self.nearby)
-            trouble = await self._manager.try_new(radio, joining_profile(wanted, is_hidden))
+            settings = joining_profile(wanted, self._is_hidden(wanted.ssid))
+            trouble = await self._manager.try_new(radio, settings)
         if trouble is None:
             self._own_failed = False
             if not self._own.keep_own(False):
                 self._note(Trouble.UNSAVED, name)
-            await self._store(await self._radio())
+            await self._store(await self._radio(), settings)
             return
         self._note(trouble, name)
         self._show(Link.WAITING)
@@ -250,6 +255,11 @@ class Keeper:
             await self._manager.try_known(await self._radio(), before)
         await self._fall_back(was_open)
         self.phones.invite(self._around.seconds())
+
+    def _is_hidden(self, ssid: bytes) -> bool:
+        """A hidden network is listed by name once it has been joined."""
+        was_hidden = any(each.ssid == ssid and each.is_hidden for each in self.known)
+        return was_hidden or all(each.ssid != ssid for each in self.nearby)
 
     async def look_around(self) -> None:
         was_open = self.status.own is not None

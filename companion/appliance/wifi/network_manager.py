@@ -220,8 +220,9 @@ class NetworkManager:
     async def is_stored(self, profile: Profile) -> bool:
         return not (await self._properties(profile.path, _PROFILE)).get("Unsaved")
 
-    async def store(self, profile: Profile) -> None:
-        await self._bus.call(profile.path, _PROFILE, "Update2", "a{sa{sv}}ua{sv}", {}, _TO_DISK, {})
+    async def store(self, profile: Profile, settings: Settings) -> None:
+        """Empty settings keep those that it has. NetworkManager has marked it hidden if its list lacked the name."""
+        await self._bus.call(profile.path, _PROFILE, "Update2", "a{sa{sv}}ua{sv}", settings, _TO_DISK, {})
 
     async def delete(self, profile: Profile) -> None:
         await self._bus.call(profile.path, _PROFILE, "Delete")

@@ -195,6 +195,8 @@ class VirtualNetworkManager:
         match call:
             case "", "AddAndActivateConnection2", "a{sa{sv}}ooa{sv}":
                 added = self._add(body[0], is_volatile=body[3].get("persist") == "volatile")
+                if not added.is_access_point and all(each.ssid != added.ssid for each in self._heard):
+                    added.settings[WIRELESS]["hidden"] = True
                 return "ooa{sv}", [added.path, self._activate(added), {}]
             case "", "ActivateConnection", "ooo":
                 if chosen := next((each for each in self.profiles if each.path == body[0]), None):
@@ -211,6 +213,7 @@ class VirtualNetworkManager:
             case ".Settings.Connection", "Update2", "a{sa{sv}}ua{sv}" if profile:
                 if not self.can_write:
                     raise BusError(f"{NAME}.Settings.Failed", "Read-only file system")
+                profile.settings.update(body[0])
                 profile.is_volatile = profile.is_volatile and not body[1] & 1
                 return "a{sv}", [{}]
             case ".Settings.Connection", "Delete", "" if profile:

@@ -25,6 +25,7 @@ PHRASES: dict[str, Message] = {
     "wifi_known": page("Saved networks"),
     "wifi_nearby": page("Networks nearby"),
     "wifi_none_nearby": page("None found so far."),
+    "wifi_looking": LINK_WORDS[Link.SEARCHING],
     "wifi_look": page("Search again"),
     "wifi_other": page("Hidden network"),
     "wifi_name": page("Network name"),

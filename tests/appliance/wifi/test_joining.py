@@ -18,6 +18,7 @@ def test_the_panel_follows_the_joining_and_shows_the_new_address(own):
     own.let_pass()
     assert own.lines == ["Connected", "Café", "192.168.1.20:8080"]
     assert own.stored == [(CAFE, PASSWORD)]
+    assert not own.wifi.known[0].is_hidden
     own.press("ok")
     assert own.scene.address == "http://192.168.1.20:8080/staff#network"
 

@@ -107,13 +107,11 @@ async function switchOwn(event) {
 
 function knownRow(network) {
   const join = () => askToJoin(network.name, [], () => ({ ssid: network.ssid }));
-  return html(
-    "li",
-    {},
-    named(network.name),
+  const buttons = [
     !network.in_use && button(say.wifi_join, join, { class: "quiet" }),
-    button(say.wifi_forget, () => forget(network), { class: "quiet", "data-do": "forget" }),
-  );
+    button(say.wifi_forget, () => forget(network), { class: "quiet" }),
+  ];
+  return html("li", {}, named(network.name), html("div", { class: "actions" }, buttons));
 }
 
 function nearbyRow(network) {
@@ -140,11 +138,12 @@ const drawStatus = whenChanged(({ link, text, name, own_password: password, addr
 });
 
 const drawLists = whenChanged((usable, busy, known, nearby, keepsOwn) => {
+  const none = html("p", {}, busy ? say.wifi_looking : say.wifi_none_nearby);
   const controls = [
     known.length > 0 && html("h3", {}, say.wifi_known),
     known.length > 0 && html("ul", { class: "wifi-known" }, known.map(knownRow)),
     html("h3", {}, say.wifi_nearby),
-    nearby.length ? html("ul", { class: "wifi-nearby" }, nearby.map(nearbyRow)) : html("p", {}, say.wifi_none_nearby),
+    nearby.length ? html("ul", { class: "wifi-nearby" }, nearby.map(nearbyRow)) : none,
     html(
       "div",
       { class: "actions" },
@@ -185,5 +184,5 @@ export async function open(card) {
   isPolling = true;
   show(await get(PATH));
   const isFreeToLook = (state.link === "joined" || state.link === "cable") && !state.busy && !state.setback;
-  if (isFreeToLook) await send("scan");
+  if (isFreeToLook && state.nearby.length === 0) await send("scan");
 }
