@@ -83,7 +83,7 @@ class Wifi:
     @property
     def status(self) -> WifiStatus:
         if not self._working:
-            return WifiStatus(Link.NO_MANAGER)
+            return WifiStatus(Link.WAITING if self._real and not self._is_ready.is_set() else Link.NO_MANAGER)
         status = self._working[0].status
         if self._announced:
             return replace(status, link=self._announced[0], network=self._announced[1], own=None, setback=None)
@@ -147,5 +147,5 @@ class Wifi:
 
     def _ask(self, deed: Deed, meanwhile: Link | None, network: str = "") -> None:
         """`meanwhile` is for a deed that takes phones off the network, and so has to be followed on the panel."""
-        self._asked, self._announced = deed, meanwhile and (meanwhile, network)
+        self._asked, self._announced = deed, (meanwhile, network) if meanwhile else None
         self._has_news |= meanwhile is not None

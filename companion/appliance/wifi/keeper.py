@@ -89,7 +89,7 @@ class Keeper:
 
     def _note(self, trouble: Trouble | None, network: str = "") -> None:
         self._noted_at = self._around.seconds()
-        self.status = replace(self.status, setback=trouble and Setback(network, trouble))
+        self.status = replace(self.status, setback=Setback(network, trouble) if trouble else None)
 
     async def _radio(self) -> Radio:
         self._has_just_looked = False
