@@ -5,4 +5,4 @@ from companion.games import new_game
 from companion.model.rules import IllegalAction
 
 __all__ = ["IllegalAction", "__version__", "choose", "new_game"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"

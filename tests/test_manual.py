@@ -9,14 +9,17 @@ from pathlib import Path
 
 import pytest
 
-from companion.cafe import ledger, messages
+from companion.appliance.backup import archive
+from companion.appliance.updates import release_file, updater_files
+from companion.appliance.wifi import own_network
+from companion.cafe import counter_folder, credentials, ledger, messages, roster
 from companion.calibration import calibration
 from companion.cli import COMMANDS
 from companion.config import config, parsing, saved
 from companion.daemon import count_file
 from companion.devices.die import protocol
 from companion.simulation.browser import magnet_file
-from companion.store import database, game_text, recording, recovery
+from companion.store import database, game_text, recording, recovery, swap
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -128,4 +131,13 @@ def test_the_table_of_versions_is_that_of_the_code():
         "Die protocol": protocol.VERSION,
         "MQTT messages": messages.VERSION,
         "The counter's store": len(ledger.MIGRATIONS),
+        "Pairing": messages.VERSION,
+        "counter-pairing.json": credentials.VERSION,
+        "counter.json": roster.VERSION,
+        "The counter's switch and status": counter_folder.VERSION,
+        ".wifi.json": own_network.VERSION,
+        "Backup": archive.VERSION,
+        "A restore's plan": swap.VERSION,
+        "Release file": release_file.FORMAT,
+        "The updater's request and state": updater_files.FORMAT,
     }

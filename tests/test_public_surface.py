@@ -36,6 +36,8 @@ COMMAND_LINE = {
     "template": "--square -o --output --paper --only --from-below --config",
     "settings": "check show export import reset-pin -o --output --config",
     "counter": "--demo --config --host --port",
+    "backup": "-o --output --virtual --config",
+    "restore": "--check --virtual --config",
 }
 TABLE_ROUTES = """
     GET:/ GET:/watch GET:/games GET:/hand GET:/{s}/{code} GET:/staff
@@ -47,6 +49,13 @@ TABLE_ROUTES = """
     POST:/api/staff/put-away
     POST:/api/staff/position POST:/api/staff/undo POST:/api/staff/answer-call POST:/api/staff/do-without
     GET:/api/staff/recordings GET:/api/staff/recordings/{number}/{sitting}
+    GET:/api/staff/wifi POST:/api/staff/wifi/join POST:/api/staff/wifi/forget POST:/api/staff/wifi/scan
+    POST:/api/staff/wifi/own
+    GET:/api/staff/counter POST:/api/staff/counter POST:/api/staff/counter/find POST:/api/staff/counter/pair
+    POST:/api/staff/counter/confirm POST:/api/staff/counter/cancel POST:/api/staff/counter/unpair
+    GET:/api/staff/backup POST:/api/staff/backup GET:/api/staff/backup/file GET:/api/staff/help-file
+    POST:/api/staff/restore/file POST:/api/staff/restore/discard POST:/api/staff/restore
+    GET:/api/staff/update POST:/api/staff/update POST:/api/staff/update/withdraw
 """
 VIRTUAL_ROUTES = "GET:/api/virtual/live POST:/api/virtual/start POST:/api/virtual/cards"
 COUNTER_ROUTES = """
@@ -71,6 +80,15 @@ VERSIONS = {
     "Die protocol": 1,
     "MQTT messages": 1,
     "The counter's store": 2,
+    "Pairing": 1,
+    "counter-pairing.json": 1,
+    "counter.json": 1,
+    "The counter's switch and status": 1,
+    ".wifi.json": 1,
+    "Backup": 1,
+    "A restore's plan": 1,
+    "Release file": 1,
+    "The updater's request and state": 1,
 }
 """A version may rise, so long as the older ones can still be read."""
 
