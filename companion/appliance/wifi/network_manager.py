@@ -24,6 +24,7 @@ _ACTIVE = f"{SERVICE}.Connection.Active"
 _PROFILE = f"{SERVICE}.Settings.Connection"
 _WIFI_DEVICE = 2
 _TO_DISK = 0x1
+_LOWER_UP = 0x2
 # NMDeviceState
 _UNMANAGED, _UNAVAILABLE, _DISCONNECTED, _ACTIVATED, _FAILED = 10, 20, 30, 100, 120
 # NMActiveConnectionState
@@ -65,10 +66,13 @@ class Radio:
     activation: str
     profile: Profile | None
     """The one that is up, or on its way up."""
+    has_carrier: bool
 
     @property
     def is_up(self) -> bool:
-        return self.state == _ACTIVATED
+        """NetworkManager can miss that a router has gone, and go on calling the radio connected."""
+        has_lost_its_router = self.profile is not None and self.profile.is_client and not self.has_carrier
+        return self.state == _ACTIVATED and not has_lost_its_router
 
     @property
     def is_trying(self) -> bool:
@@ -124,7 +128,8 @@ class NetworkManager:
             return Link.NO_RADIO
         active = await self._properties(device["ActiveConnection"], _ACTIVE)
         profile = await self._profile(active["Connection"]) if active else None
-        return Radio(path, device["Interface"], device["State"], device["ActiveConnection"], profile)
+        has_carrier = bool(device["InterfaceFlags"] & _LOWER_UP)
+        return Radio(path, device["Interface"], device["State"], device["ActiveConnection"], profile, has_carrier)
 
     async def known(self) -> list[Profile]:
         """The stored networks, the last used first."""

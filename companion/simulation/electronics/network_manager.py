@@ -67,7 +67,7 @@ class VirtualNetworkManager:
         self.cable: str | None = None
         """The address that a cable gives."""
         self.is_running = self.is_allowed = self.has_radio = self.is_enabled = self.is_managed = True
-        self.can_be_access_point = self.can_write = True
+        self.can_be_access_point = self.can_write = self.notices_loss = True
         self.on_state: StateListener | None = None
         self._seconds = seconds
         self._numbers = itertools.count(1)
@@ -86,7 +86,7 @@ class VirtualNetworkManager:
 
     def addresses(self) -> list[str]:
         wireless = None
-        if (active := self.active) and active.is_up:
+        if (active := self.active) and self._has_carrier:
             own = active.profile.settings.get("ipv4", {}).get("address-data")
             wireless = active.router.address if active.router else own[0]["address"]
         return [address for address in (wireless, self.cable) if address]
@@ -100,7 +100,7 @@ class VirtualNetworkManager:
             self._scan_ends, self._scans = None, self._scans + 1
         if active and not (self.is_enabled and self.has_radio):
             self._end()
-        elif active and active.is_up and active.router and not active.router.is_on:
+        elif active and active.is_up and not self._has_carrier and self.notices_loss:
             self._fail(active, SSID_NOT_FOUND)
         elif active and not active.is_up and now >= active.decided_at:
             if active.failure:
@@ -113,6 +113,10 @@ class VirtualNetworkManager:
             wanted = (each for each in self.profiles if each.settings["connection"].get("autoconnect", True))
             if profile := next((each for each in wanted if each.ssid in heard and not each.has_given_up), None):
                 self._activate(profile)
+
+    @property
+    def _has_carrier(self) -> bool:
+        return self.active is not None and self.active.is_up and (not self.active.router or self.active.router.is_on)
 
     @property
     def _state(self) -> int:
@@ -232,7 +236,8 @@ class VirtualNetworkManager:
             return {"Devices": devices, "WirelessEnabled": self.is_enabled, "WirelessHardwareEnabled": True}
         if (path, interface) == (RADIO, ".Device"):
             activation = Typed("o", active.path if active else "/")
-            return {"DeviceType": 2, "Interface": "wlan0", "State": self._state, "ActiveConnection": activation}
+            device = {"DeviceType": 2, "Interface": "wlan0", "InterfaceFlags": 3 if self._has_carrier else 1}
+            return {**device, "State": self._state, "ActiveConnection": activation}
         if (path, interface) == (RADIO, ".Device.Wireless"):
             return {"AccessPoints": Typed("ao", list(points)), "LastScan": Typed("x", self._scans)}
         if interface == ".AccessPoint" and (router := points.get(path)):

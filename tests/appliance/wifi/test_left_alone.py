@@ -76,6 +76,12 @@ def test_a_network_that_networkmanager_has_given_up_is_joined_again(joined):
     assert joined.link == "joined"
 
 
+def test_a_lost_router_is_noticed_even_if_networkmanager_misses_it(joined):
+    joined.manager.notices_loss = joined.cafe.is_on = False
+    joined.let_pass(45)
+    assert joined.link == "own"
+
+
 def test_a_changed_password_at_the_router_is_told(joined):
     lose_the_router(joined)
     joined.cafe.password = "a newer one"
