@@ -44,15 +44,16 @@ class Carrying:
         """With what is missing or strange brought up to date, at no cost."""
         evidence, pieces = self._evidence, history.pieces
         missing = evidence.missing(pieces)
-        if missing == history.missing and not history.strangers:
+        if missing == history.missing and not history.strangers and not history.is_pressed:
             return history
         strangers = frozenset(place for place in history.strangers if evidence.surplus(place, pieces.get(place, ())))
-        hidden, is_pressed = history.hidden.intersection(missing), history.is_pressed and missing == history.missing
+        # Someone who threw before moving may have moved since, even if it hardly shows.
+        is_handled = missing != history.missing or any(abs(touch.gain) >= FIRM for touch in evidence.picture.fresh)
         return history._replace(
             missing=missing,
-            hidden=hidden,
+            hidden=history.hidden.intersection(missing),
             strangers=strangers,
-            is_pressed=is_pressed or (history.is_pressed and history.pieces != history.moment.pieces),
+            is_pressed=history.is_pressed and not (is_handled and pieces == history.moment.pieces),
         )
 
     def unexplained(self, history: History, touch: Touch, later: Sequence[str]) -> History:

@@ -306,3 +306,12 @@ def test_a_table_that_is_lost_referees_again_once_the_players_have_put_it_right(
     table.throw(2)
     table.move("t19", "t22", then=3)
     assert table.fouls[called:] == ["wrong-count"]
+
+
+def test_a_faint_move_from_stack_to_stack_after_a_throw_too_soon_is_still_the_move(table):
+    table.given(red="t4 t4 t9", green="t17")
+    table.throw(5)
+    table.throw(2, then=6)
+    table.stick("t4", 55, then=1)
+    table.throw(3, then=3)
+    assert (table.fouls, record(table)[-2:]) == (["must-move"], ["move t4 t9", "throw 3"])
