@@ -32,7 +32,7 @@ class System:
         shown = self._systemctl("show", "--property=ActiveState,SubState,InvocationID,ExecMainStatus", name)
         values = dict(line.split("=", 1) for line in shown.splitlines())
         state = "failed" if values["SubState"].startswith("auto-restart") else values["ActiveState"]
-        return Unit(state, values["InvocationID"], int(values["ExecMainStatus"]))
+        return Unit(state, values["InvocationID"], int(values.get("ExecMainStatus", 0)))
 
     def start(self, name: str) -> None:
         """It does not wait, since at boot the units wait for the updater."""
