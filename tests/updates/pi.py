@@ -20,9 +20,9 @@ HERE = Installed("1.0.0", 1)
 with mock.patch.object(sys, "dont_write_bytecode", True), mock.patch.object(sys, "path", [str(LIBRARY), *sys.path]):
     from companion_updater import sticks, tasks
     from companion_updater.files import Places
-    from companion_updater.system import COUNTER, COUNTER_SERVICE, TABLE, Unit
+    from companion_updater.system import COUNTER, COUNTER_SERVICE, TABLE, System, Unit
 
-__all__ = ["COUNTER", "COUNTER_SERVICE", "TABLE", "sticks", "tasks"]
+__all__ = ["COUNTER", "COUNTER_SERVICE", "TABLE", "System", "sticks", "tasks"]
 
 # Each version changes the data as it starts, as a migration would.
 PROGRAM = """

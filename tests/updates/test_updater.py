@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.programs import need_module
-from tests.updates.pi import HERE, LIBRARY, Pi, make_release, tasks
+from tests.updates.pi import HERE, LIBRARY, Pi, System, make_release, tasks
 
 
 def test_a_good_release_is_installed_beside_the_old_one(pi, tmp_path):
@@ -218,3 +218,16 @@ def test_an_updater_that_is_killed_is_cleaned_up_after(pi, tmp_path):
         pi.install(make_release(tmp_path))
     tasks.recover(pi.places, pi.systemd)
     assert pi.is_as_before and pi.reason == "interrupted" and pi.systemd.fenced_starts[-1] is False
+
+
+@pytest.mark.parametrize(
+    ("shown", "state"),
+    [
+        ("ActiveState=active\nSubState=waiting\nInvocationID=5e\n", "active"),
+        ("ExecMainStatus=1\nActiveState=activating\nSubState=auto-restart\nInvocationID=5e\n", "failed"),
+    ],
+    ids=["a path unit", "a service that has crashed"],
+)
+def test_systemds_account_of_a_unit_is_understood(monkeypatch, shown, state):
+    monkeypatch.setattr(subprocess, "run", lambda command, **_: subprocess.CompletedProcess(command, 0, shown))
+    assert System().unit("any")[:2] == (state, "5e")
