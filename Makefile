@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: play demo test lint bench release boards test-boards words lock tools clean
+.PHONY: play demo test lint bench image image-test release boards test-boards words lock tools clean
 
 # The virtual table in a browser.
 play: $(VENV)/.installed
@@ -28,8 +29,17 @@ bench: $(VENV)/.installed-bench
 		echo "== $$run"; $(BIN)/python -m benchmarks.$$run || exit 1; \
 	done
 
+# A card image in dist/, from 64-bit Raspberry Pi OS Lite: make image BASE=FILE.img.xz COUNTRY=DE TIME_ZONE=Europe/Berlin
+image:
+	$(SUDO) systemd/image/build.sh $(if $(COUNTRY),--country "$(COUNTRY)") $(if $(TIME_ZONE),--time-zone "$(TIME_ZONE)") \
+		$(ARGS) "$(patsubst ~/%,$(HOME)/%,$(BASE))"
+
+# Builds an image on Debian, boots it under QEMU and cuts its power twenty times. See docs/image.md.
+image-test: $(VENV)/.installed
+	$(SUDO) $(BIN)/python -B -m benchmarks.boot $(ARGS)
+
 # The file that updates a table from its staff page or a USB stick.
-release: $(VENV)/.installed
+release: $(VENV)/.installed-release
 	$(BIN)/python -m companion.appliance.updates.release $(ARGS)
 
 # Remakes the circuit boards, sheets, printed parts and parts list. hardware/README.md lists the programs that it needs.

@@ -81,6 +81,8 @@ check_system() {
     [[ $(inside id -u) == 0 ]] || fail "The installer needs root. Run it with sudo."
     [[ $(inside dpkg --print-architecture) != armhf ]] ||
         fail "This Raspberry Pi OS is 32-bit. Write the 64-bit one to the card."
+    [[ ! -e $root/usr/local/lib/companion-card ]] ||
+        fail "This card was flashed with the program on it, and is read-only. Update it from the staff page."
     if grep -qs 'overlayroot=tmpfs' "$root/proc/cmdline"; then
         fail "The root is read-only, so a restart would undo this. Switch the overlay off first: see docs/install.md."
     fi
@@ -92,9 +94,13 @@ part_packages() {
     for list in "$here"/*/packages; do awk '{ sub(/#.*/, "") } NF { print $1 }' "$list"; done
 }
 
+files_in() {
+    find "$1" -name __pycache__ -prune -o ! -type d -printf '/%P\n'
+}
+
 shipped_part_files() {
     local tree
-    for tree in "$here"/*/root; do find "$tree" ! -type d -printf '/%P\n'; done | sort
+    for tree in "$here"/*/root; do files_in "$tree"; done | sort
 }
 
 installed_part_files() {
@@ -112,11 +118,17 @@ units_among() {
 }
 
 install_packages() {
-    local packages=(python3-venv python3-lgpio polkitd sudo espeak-ng alsa-utils)
+    local had_broker=no packages=(python3-venv python3-lgpio polkitd sudo espeak-ng alsa-utils)
     mapfile -t -O "${#packages[@]}" packages < <(part_packages)
     if [[ $spi_panel == yes ]]; then packages+=(python3-spidev python3-rpi-lgpio); fi
+    if [[ -e $root/usr/sbin/mosquitto ]]; then had_broker=yes; fi
     inside apt-get update
     inside env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${packages[@]}"
+    # Debian starts a broker with the package, but the counter runs its own. One that the owner had before stays.
+    if [[ $had_broker == no && -e $root/usr/sbin/mosquitto ]]; then
+        inside systemctl --quiet disable mosquitto
+        if is_running; then inside systemctl stop mosquitto; fi
+    fi
 }
 
 add_user() {
@@ -193,9 +205,9 @@ install_parts() {
     install -D --mode=644 <(shipped_part_files) "$root$PART_FILES"
     for tree in "$here"/*/root; do
         while read -r path; do
-            if [[ -x $tree/$path ]]; then mode=755; else mode=644; fi
-            install -D --mode="$mode" "$tree/$path" "$root/$path"
-        done < <(find "$tree" ! -type d -printf '%P\n')
+            if [[ -x $tree$path ]]; then mode=755; else mode=644; fi
+            install -D --mode="$mode" "$tree$path" "$root$path"
+        done < <(files_in "$tree")
     done
     inside systemd-sysusers
     for unit in $(enabled_part_units); do inside systemctl enable "$unit"; done

@@ -9,7 +9,7 @@ from tests.systemd.test_unit import FOLDER
 @pytest.fixture
 def typed(tmp_path):
     stubs = Stubs(tmp_path / "stubs")
-    stubs.add("sudo", 'case "$*" in *doctor*) exit 3 ;; *sensors*) kill -INT $PPID ;; esac')
+    stubs.add("sudo", 'case "$*" in *doctor*) exit 3 ;; *"restore cut"*) exit 4 ;; *sensors*) kill -INT $PPID ;; esac')
     stubs.add("systemctl", 'echo "$STATE"')
     program = str(stubs.add("program"))
     script = tmp_path / "companion"
@@ -48,3 +48,18 @@ def test_resetting_the_pin_does_not_interrupt_a_game(typed):
 @pytest.mark.parametrize("words", ["replay game.jsonl", "doctor --help", "die test --virtual", ""])
 def test_everything_else_runs_as_whoever_typed_it(typed, words):
     assert typed(words) == (0, [f"program {words}"])
+
+
+def test_a_backup_is_made_while_the_table_runs_on(typed):
+    assert typed("backup -o today") == (0, ["sudo -- program backup -o today"])
+
+
+def test_the_table_stops_for_a_restore_only_once_the_file_is_known_to_be_good(typed):
+    assert typed("restore cut") == (4, ["sudo -- program restore cut --check"])
+    assert typed("restore --check today") == (0, ["sudo -- program restore --check today"])
+    assert typed("restore today")[1] == [
+        "sudo -- program restore today --check",
+        "sudo systemctl stop companion",
+        "sudo -- program restore today",
+        "sudo systemctl start --no-block companion",
+    ]

@@ -18,6 +18,7 @@ case "$*" in
 "id companion") test -e "$root/etc/passwd" ;;
 useradd*) echo companion >> "$root/etc/passwd" ;;
 "dpkg --print-architecture") echo "${ARCHITECTURE-arm64}" ;;
+*"apt-get install"*mosquitto*) mkdir -p "$root/usr/sbin" && touch "$root/usr/sbin/mosquitto" ;;
 *"pip install"*) test -z "${OFFLINE-}" && test -e "$root${6%"[bluetooth]"}/firmware/main.py" && test -e "$root$8" ;;
 esac
 """
@@ -151,6 +152,7 @@ def ship_a_bell(pi):
     pi.ship("bell/packages", "# For the chime\nsox\n\nbeep")
     pi.ship("bell/root/usr/local/lib/ring", "#!/bin/sh\n", 0o700)
     pi.ship("bell/root/etc/tmpfiles.d/bell.conf", "d /run/bell\n", 0o600)
+    pi.ship("bell/root/usr/local/lib/__pycache__/ring.pyc", "")
     units = "bell/root/etc/systemd/system"
     pi.ship(f"{units}/companion.service.d/bell.conf", "[Unit]\nWants=bell.path\n")
     pi.ship(f"{units}/bell.service", "[Unit]\n")
@@ -164,6 +166,7 @@ def test_a_part_brings_its_packages_files_users_and_units(pi):
     assert pi.ran("env DEBIAN_FRONTEND")[0].endswith(" alsa-utils sox beep")
     assert (pi.root / "usr/local/lib/ring").stat().st_mode & 0o777 == 0o755
     assert (pi.root / "etc/tmpfiles.d/bell.conf").stat().st_mode & 0o777 == 0o644
+    assert not (pi.root / "usr/local/lib/__pycache__").exists()
     assert pi.ran("systemd-") == ["systemd-sysusers", "systemd-tmpfiles --create /etc/tmpfiles.d/bell.conf"]
     assert pi.ran("systemctl enable") == ["systemctl enable companion", "systemctl enable bell.path"]
     assert pi.ran("systemctl restart") == ["systemctl restart --no-block bell.path"]
@@ -182,12 +185,21 @@ def test_an_upgrade_removes_what_a_part_no_longer_ships(pi):
 def test_uninstalling_removes_the_real_parts_too(pi):
     shutil.copytree(FOLDER, pi.checkout / "systemd", dirs_exist_ok=True)
     ship_a_bell(pi)
+    pi.write("usr/sbin/mosquitto", "")
     fresh = pi.files
     pi.install()
     pi.install("--uninstall")
     assert pi.files.keys() - fresh.keys() == {"etc/companion/companion.toml", "etc/passwd"}
     assert {"systemctl stop bell.path", "systemctl stop bell.service"} <= set(pi.ran("systemctl"))
     assert not (pi.root / "etc/systemd/system/companion.service.d").exists()
+
+
+def test_only_a_broker_that_the_installer_brought_is_switched_off(pi):
+    pi.ship("counter/packages", "mosquitto\n")
+    pi.install()
+    assert "systemctl --quiet disable mosquitto" in pi.ran("systemctl")
+    pi.install()
+    assert not any("mosquitto" in command for command in pi.ran("systemctl"))
 
 
 def refusal(pi, *options, **environment):
@@ -206,6 +218,8 @@ def test_it_refuses_in_one_line_before_changing_anything(pi):
     assert "--help" in refusal(pi, "--unistall")
     pi.write("proc/cmdline", "overlayroot=tmpfs:recurse=0 rootwait")
     assert "read-only" in refusal(pi)
+    pi.write("usr/local/lib/companion-card/init", "")
+    assert "staff page" in refusal(pi)
     (pi.root / "boot/firmware/config.txt").unlink()
     assert "not Raspberry Pi OS" in refusal(pi)
 
