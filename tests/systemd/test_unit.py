@@ -58,4 +58,7 @@ def test_the_udev_rule_is_for_the_device_that_the_driver_looks_for():
 
 
 def test_shellcheck_finds_nothing():
-    assert run("shellcheck", FOLDER / "install.sh", FOLDER / "companion") == (0, "")
+    files = [path for top in (FOLDER, FOLDER.parent / "benchmarks/boot") for path in top.rglob("*") if path.is_file()]
+    scripts = [path for path in files if path.read_bytes().startswith((b"#!/bin/sh", b"#!/bin/bash"))]
+    assert FOLDER / "install.sh" in scripts
+    assert run("shellcheck", f"--source-path={FOLDER.parent}", FOLDER / "image/common.sh", *scripts) == (0, "")
