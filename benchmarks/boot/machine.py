@@ -23,6 +23,10 @@ from benchmarks.boot.card import Card
 LOOPBACK = "127.0.0.1"
 TABLE_PORT, WEB_PORT = 8099, 8080
 PATIENCE_SECONDS = 900
+FOR_THE_EMULATOR = (
+    "nokaslr norandmaps mitigations=off init_on_alloc=0 cryptomgr.notests audit=0 systemd.default_timeout_start_sec=600"
+)
+"""Kernel options. QEMU is several times slower with the kernel's hardening on, and slow enough without it."""
 
 
 class Failure(Exception):
@@ -193,12 +197,12 @@ class Machine:
         folder = self._folder
         options = card.copy_out("cmdline.txt", folder).read_text().strip()
         # The Pi's firmware puts in the serial port's real name too. Here it comes last, and so gets systemd's lines.
-        options = f"{options.replace('serial0', 'ttyAMA0')} console=ttyAMA0 systemd.show_status=1 {more_options}"
+        options = f"{options.replace('serial0', 'ttyAMA0')} console=ttyAMA0 {FOR_THE_EMULATOR} {more_options}"
         ports = ((self._table_port, TABLE_PORT), (self.web_port, WEB_PORT))
         forwards = ",".join(f"hostfwd=tcp:{LOOPBACK}:{here}-:{there}" for here, there in ports)
         return [
             *("qemu-system-aarch64", "-nodefaults", "-display", "none", "-serial", f"file:{self.console}"),
-            *("-machine", "virt", "-cpu", "cortex-a53", "-smp", "2", "-m", "512", "-rtc", "base=2000-01-01"),
+            *("-machine", "virt", "-cpu", "cortex-a53", "-m", "512", "-rtc", "base=2000-01-01"),
             *("-kernel", str(card.copy_out("kernel8.img", folder))),
             *("-initrd", str(card.copy_out("initramfs8", folder)), "-append", options),
             *("-drive", f"file=nbd+unix:///?socket={folder}/card,format=raw,if=virtio", "-device", "virtio-rng-pci"),
