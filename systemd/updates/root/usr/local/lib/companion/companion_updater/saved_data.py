@@ -26,7 +26,7 @@ def put_back(folder: Path, archive: Path) -> None:
     """It can be cut short and begun again any number of times."""
     with archive.open("rb") as file:
         # What cannot be deleted is no reason to leave the rest unrestored.
-        _as_owner(folder, ["sh", "-c", "chmod -R u+rwX .; find . -mindepth 1 -delete; true"])
+        _as_owner(folder, ["sh", "-c", "chmod -fR u+rwX .; find . -mindepth 1 -delete; true"])
         _as_owner(folder, ["tar", "--extract", "--preserve-permissions", "--warning=no-timestamp", "--file=-"], file)
 
 
