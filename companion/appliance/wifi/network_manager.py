@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.appliance.wifi.bus import DEVICE, SERVICE, Bus, BusError, Typed
-from companion.appliance.wifi.networks import Nearby, security_of
+from companion.appliance.wifi.networks import SAE, Nearby, security_of
 from companion.appliance.wifi.profiles import JOINED_PREFIX, OWN_ID, WIRELESS, Settings
 from companion.shell.wifi import Link, Trouble
 
@@ -171,8 +171,9 @@ class NetworkManager:
         for path in (await self._properties(radio.path, _RADIO)).get("AccessPoints", ()):
             point = await self._properties(path, f"{SERVICE}.AccessPoint")
             if bytes(point.get("Ssid", b"")).strip(b"\0"):
-                security = security_of(point["Flags"], point["WpaFlags"] | point["RsnFlags"])
-                heard.append(Nearby(bytes(point["Ssid"]), security, point["Strength"]))
+                offered = point["WpaFlags"] | point["RsnFlags"]
+                security = security_of(point["Flags"], offered)
+                heard.append(Nearby(bytes(point["Ssid"]), security, point["Strength"], bool(offered & SAE)))
         strongest = {(each.ssid, each.security): each for each in sorted(heard, key=lambda each: each.strength)}
         return sorted(strongest.values(), key=lambda each: -each.strength)
 
@@ -185,12 +186,12 @@ class NetworkManager:
         _, activation, _ = await self._bus.call(
             ROOT, SERVICE, "AddAndActivateConnection2", "a{sa{sv}}ooa{sv}", *arguments
         )
-        return await self._outcome(radio, activation)
+        return await self._outcome(radio, activation, settings[WIRELESS]["ssid"].value)
 
     async def try_known(self, radio: Radio, profile: Profile) -> Trouble | None:
         self._failures.clear()
         if radio.profile and radio.profile.path == profile.path and (radio.is_trying or radio.is_up):
-            return await self._outcome(radio, radio.activation)
+            return await self._outcome(radio, radio.activation, profile.ssid)
         try:
             answer = await self._bus.call(
                 ROOT, SERVICE, "ActivateConnection", "ooo", profile.path, radio.path, _NOTHING
@@ -199,9 +200,9 @@ class NetworkManager:
             # It may be meant for another radio, or for another user.
             log.info("NetworkManager would not use a stored network: %s", error.name)
             return Trouble.FAILED
-        return await self._outcome(radio, answer[0])
+        return await self._outcome(radio, answer[0], profile.ssid)
 
-    async def _outcome(self, radio: Radio, activation: str) -> Trouble | None:
+    async def _outcome(self, radio: Radio, activation: str, ssid: bytes) -> Trouble | None:
         for _ in range(int(ACTIVATION_SECONDS / _POLL_SECONDS)):
             await self._sleep(_POLL_SECONDS)
             state = (await self._properties(activation, _ACTIVE)).get("State", _IS_DOWN)
@@ -210,9 +211,15 @@ class NetworkManager:
             if state == _IS_DOWN:
                 reason = self._failures.get(radio.path, 0)
                 log.info("A Wi-Fi connection failed. NetworkManager gives reason %d.", reason)
-                return _TROUBLES.get(reason, Trouble.FAILED)
+                return await self._trouble(radio, reason, ssid)
         await self.deactivate(activation)
         return Trouble.FAILED
+
+    async def _trouble(self, radio: Radio, reason: int, ssid: bytes) -> Trouble:
+        trouble = _TROUBLES.get(reason, Trouble.FAILED)
+        # WPA3 checks the password before it lets a radio in, and NetworkManager then says that it found no network.
+        heard = await self._heard(radio) if trouble is Trouble.OUT_OF_REACH else []
+        return Trouble.WRONG_PASSWORD if any(each.ssid == ssid and each.offers_wpa3 for each in heard) else trouble
 
     async def deactivate(self, activation: str) -> None:
         if await self._properties(activation, _ACTIVE):

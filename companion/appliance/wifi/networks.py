@@ -14,7 +14,7 @@ MOST_NAME_BYTES = 32
 _MOST_WPA3_BYTES = 128
 # NM80211ApFlags and NM80211ApSecurityFlags
 _PRIVACY = 0x1
-_PSK, _ENTERPRISE, _SAE, _OWE, _SUITE_B = 0x100, 0x200, 0x400, 0x800, 0x2000
+_PSK, _ENTERPRISE, SAE, _OWE, _SUITE_B = 0x100, 0x200, 0x400, 0x800, 0x2000
 
 
 class Security(StrEnum):
@@ -38,7 +38,7 @@ UNSUPPORTED = {
 
 def security_of(flags: int, wpa_flags: int) -> Security:
     """A router that offers both WPA2 and WPA3 counts as WPA2, which every Pi can do."""
-    offers = {_PSK: Security.WPA2, _SAE: Security.WPA3, _ENTERPRISE | _SUITE_B: Security.ENTERPRISE}
+    offers = {_PSK: Security.WPA2, SAE: Security.WPA3, _ENTERPRISE | _SUITE_B: Security.ENTERPRISE}
     offers[_OWE] = Security.ENHANCED_OPEN
     plain = Security.WEP if flags & _PRIVACY else Security.OPEN
     return next((security for bits, security in offers.items() if wpa_flags & bits), plain)
@@ -59,6 +59,7 @@ class Nearby:
     security: Security
     strength: int
     """Per cent."""
+    offers_wpa3: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,7 +87,7 @@ class VirtualNetworkManager:
     def addresses(self) -> list[str]:
         wireless = None
         if (active := self.active) and self._has_carrier:
-            own = active.profile.settings.get("ipv4", {}).get("address-data")
+            own = active.profile.settings.get("ipv4", {}).get("address-data", [])
             wireless = active.router.address if active.router else own[0]["address"]
         return [address for address in (wireless, self.cable) if address]
 
@@ -146,12 +146,13 @@ class VirtualNetworkManager:
             is_found = router.is_on and (not router.is_hidden or profile.settings[WIRELESS].get("hidden"))
             if is_found and router.ssid == profile.ssid and key_management in router.key_management.split():
                 if profile.password not in (None, router.password):
-                    return router, NO_SECRETS
+                    return router, SSID_NOT_FOUND if "sae" in router.key_management else NO_SECRETS
                 return router, None if router.address else NO_IP_CONFIG
         return None, SSID_NOT_FOUND
 
     def _fail(self, activation: Activation, reason: int) -> None:
         activation.profile.has_given_up = True
+        self._heard = [router for router in self.routers if router.is_on]
         if self.on_state:
             self.on_state(RADIO, FAILED, reason)
         self._end()

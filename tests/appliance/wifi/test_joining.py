@@ -27,6 +27,8 @@ def test_the_panel_follows_the_joining_and_shows_the_new_address(own):
     ("fault", "reason"),
     [
         ({"password": "another one"}, "The password was refused. Type it again."),
+        ({"password": "another one", "key_management": "wpa-psk sae"}, "The password was refused. Type it again."),
+        ({"is_on": False, "key_management": "wpa-psk sae"}, "Not found. Check the name, or move closer."),
         ({"is_on": False}, "Not found. Check the name, or move closer."),
         ({"address": None}, "The router gave no address. Restart it."),
     ],
