@@ -10,7 +10,7 @@ from companion.cafe.paired_tables import PairedTables
 from companion.cafe.pairing import USUAL_PORT
 from companion.cafe.pairing_desk import PairingDesk
 from companion.cafe.room import labels_of
-from companion.cafe.site import NO_SUCH_TABLE, words_asked
+from companion.cafe.site import NO_SUCH_TABLE, error_text
 from companion.model.messages import page
 from companion.model.rules import Json
 from companion.words import Words
@@ -66,13 +66,13 @@ class PairingRoutes:
 
     async def _decide(self, request: web.Request) -> web.Response:
         if not self._desk.decide(request.match_info["request"], accepted=request.match_info["decision"] == "accept"):
-            raise web.HTTPNotFound(text=words_asked(request)(page("That request is over. Start again at the table.")))
+            raise web.HTTPNotFound(text=error_text(request, page("That request is over. Start again at the table.")))
         return _done()
 
     async def _unpair(self, request: web.Request) -> web.Response:
         table_id = request.match_info["id"]
         if table_id not in self._tables.names():
-            raise web.HTTPNotFound(text=words_asked(request)(NO_SUCH_TABLE))
+            raise web.HTTPNotFound(text=error_text(request, NO_SUCH_TABLE))
         await self._tables.remove(table_id)
         self._counter.take_off_the_page(table_id)
         return _done()

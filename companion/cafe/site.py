@@ -28,7 +28,7 @@ from companion.cafe.counter import Counter
 from companion.cafe.figures import CHARTS, MOST_DAYS, SHEETS, Figures, Period, as_csv, names_in
 from companion.cafe.phrases import PHRASES
 from companion.daemon.addresses import network_addresses
-from companion.model.messages import Param, page
+from companion.model.messages import Message, Param, page
 from companion.model.rules import Json
 from companion.serving import CONTENT_TYPES, browser_language, file_routes, is_own_host, is_own_origin, site_of
 from companion.serving.connections import Capacity, Connections
@@ -55,9 +55,13 @@ class Pairing(Protocol):
 
 
 def words_asked(request: web.Request) -> Words:
-    """The page adds its language to each request. Other programs get English, whatever their headers say."""
+    """Of data. The page asks for its language, and other programs get English, whatever their headers say."""
     language = request.query.get("lang", "")
     return Words(language if language in LANGUAGES else SOURCE_LANGUAGE)
+
+
+def error_text(request: web.Request, message: Message) -> str:
+    return Words(browser_language(request, SOURCE_LANGUAGE))(message)
 
 
 class _Routes:
@@ -110,7 +114,7 @@ class _Routes:
         async def handle(request: web.Request) -> web.Response:
             table_id = request.match_info["id"]
             if table_id not in self._counter.room:
-                raise web.HTTPNotFound(text=words_asked(request)(NO_SUCH_TABLE))
+                raise web.HTTPNotFound(text=error_text(request, NO_SUCH_TABLE))
             await carry_out(table_id)
             return web.Response(status=web.HTTPNoContent.status_code)
 
@@ -148,15 +152,14 @@ def _period(request: web.Request) -> Period:
 def _guard(root: str, extra_hosts: Sequence[str]) -> Middleware:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        words = Words(browser_language(request, SOURCE_LANGUAGE))
         if not is_own_host(request, extra_hosts):
             remedy = "This is not a name of the counter. Use its address, or add the name to [web] extra_hosts."
             raise web.HTTPMisdirectedRequest(text=remedy)
         if not is_own_origin(request):
             raise web.HTTPForbidden(text="Another site's page cannot use the counter.")
         if not secrets.compare_digest(f"{request.path}/"[: len(root)].encode(errors="replace"), root.encode()):
-            remedy = words(
-                page("Open this page from the counter's staff page, or by the whole address that it printed.")
+            remedy = error_text(
+                request, page("Open this page from the counter's staff page, or by the whole address that it printed.")
             )
             raise web.HTTPForbidden(text=remedy)
         if f"{request.path}/" == root:
@@ -165,7 +168,7 @@ def _guard(root: str, extra_hosts: Sequence[str]) -> Middleware:
             return await handler(request)
         except (LinkDown, sqlite3.Error, OSError) as error:
             failed = page("That did not work: {why}.", why=error.said if isinstance(error, LinkDown) else str(error))
-            raise web.HTTPServiceUnavailable(text=words_asked(request)(failed)) from None
+            raise web.HTTPServiceUnavailable(text=error_text(request, failed)) from None
 
     return guard
 

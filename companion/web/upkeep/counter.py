@@ -59,7 +59,7 @@ class _Card:
         failure = None if link.role is Role.COUNTER else link.pairing.failure
         state: Json = {
             "role": link.role,
-            "working": runs if link.role is Role.COUNTER else link.is_linked,
+            "working": runs or (link.role in (Role.PAIRED, Role.BROKER) and link.is_linked),
             "status": words(self._status(runs)),
             "page": {"port": own.page_port, "path": own.page_path} if runs and own else None,
             "paired": paired and {"name": paired.counter_name, "host": paired.host},

@@ -14,8 +14,8 @@ let sheets = null;
 let refusal = null;
 
 async function ask(path, method = "GET") {
-  const address = `${path}${path.includes("?") ? "&" : "?"}lang=${say.language}`;
-  const response = await fetch(address, { method, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
+  const headers = { "Accept-Language": say.language };
+  const response = await fetch(path, { method, headers, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
     throw new Error(say.not_sent);
   });
   if (!response.ok) throw new Error(await response.text());
@@ -23,7 +23,7 @@ async function ask(path, method = "GET") {
 }
 
 async function refreshTables() {
-  const room = await ask("api/tables").catch(() => null);
+  const room = await ask(`api/tables?lang=${say.language}`).catch(() => null);
   if (room) {
     showTables(room);
     showPairing(room.pairing);
@@ -36,7 +36,7 @@ async function refreshTables() {
 async function refreshFigures() {
   const days = byId("period").value;
   for (const link of document.querySelectorAll("[data-sheet]")) link.href = `${link.dataset.sheet}.csv?days=${days}`;
-  const fresh = await ask(`api/figures?days=${days}`).catch(() => null);
+  const fresh = await ask(`api/figures?days=${days}&lang=${say.language}`).catch(() => null);
   if (fresh && days === byId("period").value) {
     sheets = fresh;
     showCharts(sheets);
