@@ -35,7 +35,7 @@ image:
 		$(ARGS) "$(patsubst ~/%,$(HOME)/%,$(BASE))"
 
 # Builds an image on Debian, boots it under QEMU and cuts its power twenty times. See docs/image.md.
-image-test: $(VENV)/.installed
+image-test: $(VENV)/.installed-release
 	$(SUDO) $(BIN)/python -B -m benchmarks.boot $(ARGS)
 
 # The file that updates a table from its staff page or a USB stick.

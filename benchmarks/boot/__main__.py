@@ -18,6 +18,7 @@ from benchmarks.boot.card import HERE, Card
 from benchmarks.boot.checks import CARD_BYTES, Report
 from benchmarks.boot.machine import Failure, Machine, wait_until
 from benchmarks.boot.power_cuts import Witness, check_actions, cut_at_random, finish_a_game
+from benchmarks.boot.update import make_release, try_an_update
 
 CHECKOUT = HERE.parents[1]
 PACKAGE_OF = {
@@ -79,10 +80,11 @@ def try_a_first_boot(report: Report, card: Card) -> tuple[list[str], int]:
         print(f"       the table scans {machine.age:.0f} s after power on", flush=True)
         # As a time server would.
         known = int(machine.shell("date --set='+400 days' +%s"))
+        checks.wait_for_pages(machine)
+        print(f"       and serves the staff page after {machine.age:.0f} s", flush=True)
         checks.check_units(report, machine)
         checks.check_our_units(report, machine)
         checks.check_growth(report, machine)
-        checks.check_pages(report, machine)
         checks.check_ways_in(report, machine)
         checks.check_writes(report, machine)
         checks.check_service_watchdog(report, machine)
@@ -130,6 +132,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=random.randrange(10_000))
     parser.add_argument("--folder", type=Path, default=CHECKOUT / "build/boot-test", help="for the base and the cards")
     parser.add_argument("--no-build", action="store_true", help="boot the image of the last run")
+    parser.add_argument("--update", action="store_true", help="cut the power during an update instead")
     parser.add_argument("--lying-card", action="store_true", help="ignore flushes, to see the test fail")
     args = parser.parse_args()
     os.environ["PATH"] += ":/usr/sbin:/sbin"
@@ -148,7 +151,11 @@ def main() -> int:
     try:
         if not args.no_build:
             build(folder, image)
-        try_cards(report, folder, image, args)
+        if args.update:
+            release = make_release(folder)
+            try_an_update(report, flashed(folder / "update.img", image), release, random.Random(args.seed))
+        else:
+            try_cards(report, folder, image, args)
     except (Failure, subprocess.CalledProcessError) as error:
         sys.exit(f"FAILED {error}")
     except ConnectionError:

@@ -70,15 +70,14 @@ def check_writes(report: Report, machine: Machine) -> None:
     report.check("the daemon has a system call filter and no privileges", all(line in status for line in confined))
 
 
-def check_pages(report: Report, machine: Machine) -> None:
+def wait_for_pages(machine: Machine) -> None:
     def answers() -> bool:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with suppress(OSError), opener.open(f"http://{LOOPBACK}:{machine.web_port}/staff", timeout=30) as page:
             return b"<html" in page.read()
         return False
 
-    wait_until(answers, "the staff page")
-    report.check("the staff page is served", answers())
+    wait_until(answers, "the staff page", pause=3)
 
 
 def check_radio(report: Report, machine: Machine) -> None:
