@@ -88,35 +88,41 @@ class Surroundings(VirtualTable):
 
 
 class Remote:
-    """Serves one visitor at a time, between scans."""
+    """Serves its visitors between scans."""
 
     def __init__(self, table: Surroundings) -> None:
         self._table = table
         self._listener = socket.create_server(("", PORT))
         self._listener.setblocking(False)
-        self._visitor: socket.socket | None = None
-        self._heard = b""
+        self._heard: dict[socket.socket, bytes] = {}
 
     def poll(self) -> None:
         with suppress(OSError):
-            self._visitor, self._heard = self._listener.accept()[0], b""
-            self._visitor.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        if self._visitor:
-            with suppress(OSError):
-                self._heard += self._visitor.recv(4096, socket.MSG_DONTWAIT)
-        *lines, self._heard = self._heard.split(b"\n")
-        for line in lines:
-            self._send({"answer": self._obey(line.decode().split())})
+            visitor = self._listener.accept()[0]
+            visitor.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._heard[visitor] = b""
+        for visitor in list(self._heard):
+            self._serve(visitor)
 
     def tell(self, events: list[Event]) -> None:
         for event in events:
             if isinstance(event, Final):
-                self._send({"final": [event.player, event.action]})
+                for visitor in self._heard:
+                    _send(visitor, {"final": [event.player, event.action]})
 
-    def _send(self, message: object) -> None:
-        if self._visitor:
-            with suppress(OSError):
-                self._visitor.sendall(json.dumps(message).encode() + b"\n")
+    def _serve(self, visitor: socket.socket) -> None:
+        try:
+            more = visitor.recv(4096, socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return
+        except OSError:
+            more = b""
+        *lines, self._heard[visitor] = (self._heard[visitor] + more).split(b"\n")
+        for line in lines:
+            _send(visitor, {"answer": self._obey(line.decode().split())})
+        if not more:
+            del self._heard[visitor]
+            visitor.close()
 
     def _obey(self, words: list[str]) -> object:
         table = self._table
@@ -139,6 +145,11 @@ class Remote:
             case _:
                 return "Use press, push or release BUTTON, play GAME, playing, scene, panel, stored or write PATH."
         return "done"
+
+
+def _send(visitor: socket.socket, message: object) -> None:
+    with suppress(OSError):
+        visitor.sendall(json.dumps(message).encode() + b"\n")
 
 
 def stored(folder: Path) -> dict[str, object]:

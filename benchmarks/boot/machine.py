@@ -140,10 +140,12 @@ class Machine:
         """Waits until the daemon scans. QEMU accepts a connection even while nothing in the guest listens."""
 
         def answers() -> bool:
+            if self._qemu.poll() is not None:
+                raise Failure(f"QEMU has ended: {self.remarks}")
             if self._table:
                 self._table.channel.close()
-            self._table = Lines(socket.create_connection((LOOPBACK, self._table_port)))
             with suppress(ConnectionError):
+                self._table = Lines(socket.create_connection((LOOPBACK, self._table_port)))
                 self._table.channel.sendall(b"playing\n")
                 return self._hear(5) is not None
             return False

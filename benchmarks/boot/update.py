@@ -75,8 +75,8 @@ def begin_update(machine: Machine, release: Path) -> None:
     wait_until(lambda: state(machine).get("phase", "done") != "done", "the update to begin", 300, 3)
 
 
-def state(machine: Machine) -> Any:
-    return json.loads(machine.shell("cat /var/lib/companion-updates/state.json 2>/dev/null || echo {}"))
+def state(machine: Machine) -> dict[str, str]:
+    return dict(json.loads(machine.shell("cat /var/lib/companion-updates/state.json 2>/dev/null || echo {}")))
 
 
 def try_an_update(report: Report, card: Card, release: Path, chance: random.Random) -> None:
