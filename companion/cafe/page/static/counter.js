@@ -8,10 +8,11 @@ import { showTables } from "./tables.js";
 const TABLES_EVERY_MS = 1000;
 const FIGURES_EVERY_MS = 15_000;
 const PATIENCE_MS = 8000;
-const REFUSAL_SHOWN_MS = 8000;
+const REFUSAL_SHOWN_MS = 30_000;
 
 let sheets = null;
 let refusal = null;
+let refusalTimer;
 
 async function ask(path, method = "GET") {
   const headers = { "Accept-Language": say.language };
@@ -46,11 +47,13 @@ async function refreshFigures() {
 async function carryOut({ target }) {
   const { path, question } = target.dataset;
   if (!path || (question && !confirm(question))) return;
+  clearTimeout(refusalTimer);
+  refusal = null;
   try {
     await ask(`api/${path}`, "POST");
   } catch (error) {
     refusal = error.message;
-    setTimeout(() => (refusal = null), REFUSAL_SHOWN_MS);
+    refusalTimer = setTimeout(() => (refusal = null), REFUSAL_SHOWN_MS);
   }
   await refreshTables();
 }
