@@ -5,17 +5,15 @@ Work is bounded by count and never by the clock, so a replay is exact on any mac
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from companion.model.board import Role
 from companion.referee import pace, prices
-from companion.referee.carrying import Arrival, Carrying
+from companion.referee.carrying import Carrying
 from companion.referee.evidence import CARRY_MS, Evidence
-from companion.referee.explainer import Verdict
 from companion.referee.history import History, Moments, Note, Signal, shared_length
+from companion.referee.landing import Landing
 from companion.referee.pieces import OFF
 from companion.referee.search import Branch, Search
 from companion.referee.turns import Turns
@@ -37,15 +35,8 @@ DISORDER = 14.0
 MOST_STRANGERS = 2
 FADING = 0.75
 """The share of the disorder that is left after each step."""
-FURTHER_WAY = 1.0
-"""The ways to close a turn come cheapest first, and the next is expected to cost this much more than the last."""
-SEVERAL_PIECES = 3.0
-"""There are many ways for several pieces to have moved, and few are legal. So they are tried after the others."""
 LONGEST_DOUBT = 60
 """In journal lines. Players would not follow a correction that reaches further back."""
-
-Timed = Callable[[History, Arrival], Iterator[History]]
-"""Charges a history for when its landing came."""
 
 
 class Beam:
@@ -89,7 +80,7 @@ class Beam:
 
     def see(self, evidence: Evidence, signals: Sequence[Signal], now: int, arrivals: Sequence[Touch]) -> None:
         """Takes in a picture, and the signals that came while it was settling."""
-        if self._lacks_signals(self.histories[0]) and any(touch.gain or touch.fills for touch in arrivals):
+        if self._lacks_signals(self.histories[0]) and any(touch.gain for touch in arrivals):
             self.guess(arrivals[0].start - CARRY_MS)
         self.evidence, self._carrying, self._now = evidence, Carrying(self.explainer, evidence), now
         self.histories = [self._carrying.updated(history) for history in self.histories]
@@ -100,7 +91,7 @@ class Beam:
             while waiting and waiting[0].t < touch.end:
                 self.hear(waiting.pop(0), now, [each.place for each in arrivals[index:]])
             later = [each.place for each in arrivals[index + 1 :]]
-            self._keep(self._explaining(touch, later), 2 / (len(arrivals) + 1))
+            self._keep(self._landing(touch, later).accounts(self.histories), 2 / (len(arrivals) + 1))
         for signal in waiting:
             self.hear(signal, now)
 
@@ -113,7 +104,7 @@ class Beam:
         self._keep(
             grown
             for history in self.histories
-            for grown in self.turns.signalled(history, signal, since_last, self._room(history), self.evidence)
+            for grown in self.turns.signalled(history, signal, since_last, self._search.room(history), self.evidence)
         )
 
     def refuse(self, throw: Signal) -> None:
@@ -192,79 +183,12 @@ class Beam:
         )
         return IN_DISORDER if is_lost else USUAL
 
-    def _room(self, history: History) -> float:
-        """How much more a history may cost before it is hopeless."""
-        return min(prices.HOPELESS, self._search.bar - self.price(history))
-
     def _keep(self, grown: Iterable[History | Branch], share: float = 1.0) -> None:
-        """`grown` may be lazy, and ask for `_room` as it goes."""
+        """`grown` may be lazy, and ask the search for its `room` as it goes."""
         effort, before = self._effort, self.price(self.histories[0])
         self.histories = self._search.cheapest(grown, effort.width, effort.work * share)
         self._disorder = max(0.0, FADING * self._disorder + self.price(self.histories[0]) - before)
 
-    def _explaining(self, touch: Touch, later: Sequence[str]) -> Iterator[History | Branch]:
-        yield from [self._carrying.unexplained(history, touch, later) for history in self.histories]
-        is_nudge = not touch.fills and self.evidence.landing(touch, False) >= 0
-        # Whatever follows a closed move without a throw is a foul at first.
-        unthrown = prices.FOUL * self.explainer.awaits_throws
-        for history in self.histories:
-            yield self._arrivals(history, touch, later, partial(self._in_the_same_turn, history, touch))
-            if touch.by_hand and (history.missing or not is_nudge):
-                floor = self._paid(history) + history.reading.price + self._carrying.least(history, touch) + unthrown
-                yield Branch(floor, self._next_turns(history, touch, later, unthrown))
-
-    def _arrivals(self, history: History, touch: Touch, later: Sequence[str], timed: Timed, more: float = 0) -> Branch:
-        """Each piece that may have made the landing. `more` is what any of them is expected to cost besides."""
-        paid = self._paid(history)
-        if history.ignored and touch.end <= history.ignored[0].t + pace.LANDING_AFTER_SIGNAL_MS:
-            paid -= history.ignored[1]
-
-        def read(arrival: Arrival) -> Iterator[History]:
-            yield from timed(self._carrying.read(history, arrival, touch), arrival)
-
-        def arrivals() -> Iterator[Branch]:
-            for arrival in self._carrying.arrivals(history, touch, later, self._search.bar - paid - more):
-                price = arrival.history.cost - history.cost + (0.0 if arrival.is_plain else SEVERAL_PIECES)
-                yield Branch(paid + more + price, read(arrival))
-
-        return Branch(paid + more + self._carrying.least(history, touch), arrivals())
-
-    def _in_the_same_turn(self, history: History, touch: Touch, grown: History, arrival: Arrival) -> Iterator[History]:
-        explainer, lift = self.explainer, arrival.lift
-        # A bump may have tipped the piece off its sensor, but says nothing of when a hand took it.
-        lifted = (lift.touch if lift.touch and lift.touch.by_hand else touch).start
-        price = 0.0 if explainer.awaits_throws else pace.going_on(history, lifted, self._signal_at, explainer.uses_die)
-        yield grown._replace(cost=grown.cost + price) if price else grown
-        is_victim = self.evidence.magnets.role[arrival.carry.target] is Role.SPOT
-        yield from self._early(grown, None if is_victim or not lift.touch else lifted, touch.end)
-
-    def _next_turns(self, history: History, touch: Touch, later: Sequence[str], more: float) -> Iterator[Branch]:
-        """The landing belongs to a later turn, although no signal has closed this one."""
-
-        def timed(closed: History, empty_turns: int, grown: History, arrival: Arrival) -> Iterator[History]:
-            pause = (arrival.lift.touch or touch).start - history.moved_at
-            if self.explainer.uses_die:
-                price = pace.next_move(pause, max(1, len(grown.reading.actions) - 1))
-            else:
-                price = pace.next_turn(closed, arrival.carry, pause, empty_turns)
-            grown = grown._replace(cost=grown.cost + price)
-            yield grown
-            yield from self._early(grown._replace(ignored=history.ignored), touch.end, touch.end)
-
-        def one_by_one(closings: Iterator[tuple[History, int]]) -> Iterator[Branch]:
-            for closed, empty_turns in islice(closings, 1):
-                branch = self._arrivals(closed, touch, later, partial(timed, closed, empty_turns), more)
-                yield branch
-                yield Branch(branch.floor + FURTHER_WAY, one_by_one(closings))
-
-        room = self._room(history) - self._carrying.least(history, touch) - more
-        yield from one_by_one(self.turns.unsignalled(history, room))
-
-    def _early(self, history: History, lifted: int | None, landed: int) -> Iterator[History]:
-        """The signal that this history ignored was meant for the move that has now landed."""
-        if history.ignored and history.reading.verdict is Verdict.LEGAL and history.reading.actions:
-            signal, paid = history.ignored
-            if (price := pace.early_signal(signal, lifted, landed)) is not None:
-                price += prices.REVISION * (signal is self._refused)
-                excused = history._replace(cost=history.cost - paid + price)
-                yield from self.turns.counted(excused, signal, self._room(excused), self.evidence)
+    def _landing(self, touch: Touch, later: Sequence[str]) -> Landing:
+        tools = self.evidence, self._carrying, self.turns, self._search, self._paid
+        return Landing(touch, later, *tools, self._signal_at, self._refused)

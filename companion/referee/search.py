@@ -30,6 +30,10 @@ class Search:
         self._moments = moments
         self._price = price
 
+    def room(self, history: History) -> float:
+        """How much more a history may cost before it is hopeless."""
+        return min(prices.HOPELESS, self.bar - self._price(history))
+
     def cheapest(self, grown: Iterable[History | Branch], width: int, work: float) -> list[History]:
         """At most `width` different ones, in order. Each step of the search and each question to the rules is work."""
         self.bar, moments, order = inf, self._moments, count()
