@@ -19,6 +19,7 @@ work=
 readonly GET_BASE="Download Raspberry Pi OS Lite (64-bit) from https://www.raspberrypi.com/software/operating-systems/"
 declare -rA PACKAGE_OF=(
     [sfdisk]=fdisk [mkfs.ext4]=e2fsprogs [debugfs]=e2fsprogs [mcopy]=mtools [xz]=xz-utils [unshare]=util-linux
+    [setpriv]=util-linux
 )
 
 usage() {
@@ -150,7 +151,8 @@ check_system() {
 
 # In namespaces of its own, its mounts, its loop device and its processes all end with it, however it ends.
 assemble() {
-    unshare --mount --pid --fork --kill-child "$here/assemble.sh" "$work" "$country" "$time_zone" "$panel" &
+    setpriv --pdeathsig KILL unshare --mount --pid --fork --kill-child \
+        "$here/assemble.sh" "$work" "$country" "$time_zone" "$panel" &
     # Only a shell that waits like this takes signals at once.
     wait $! || fail "No image was made. Mend the above, and try again."
 }
