@@ -22,6 +22,7 @@ from benchmarks.boot.update import make_release, try_an_update
 
 CHECKOUT = HERE.parents[1]
 PACKAGE_OF = {
+    "arch-test": "arch-test",
     "debugfs": "e2fsprogs",
     "mcopy": "mtools",
     "mmdebstrap": "mmdebstrap",
