@@ -15,7 +15,7 @@ from benchmarks.referee_score import Score, score
 from benchmarks.referee_stress import Costs
 from companion.games import GAMES
 from companion.games.game import Game
-from companion.simulation.manner import CLEAN, DEMO, MANNERS, ROUGH, Manner
+from companion.simulation.manner import CLEAN, DEMO, LATE_THROWS, MANNERS, OWN_DIE, ROUGH, Manner
 from companion.simulation.physics.flaws import REFERENCE, TABLES, Flaws
 from companion.simulation.whole_game import Simulation, random_setup, simulate
 from companion.store.recording import Recorder
@@ -68,7 +68,7 @@ def main() -> None:
     if args.games < 1:
         parser.error("Give at least one game.")
     for game, (manner, table) in product(args.game or GAMES, trials(args.manner, args.table)):
-        if manner.own_die and not GAMES[game].uses_die:
+        if manner in (OWN_DIE, LATE_THROWS) and not GAMES[game].uses_die:
             continue
         for line in report(GAMES[game], manner, table, args):
             print(line, flush=True)

@@ -7,16 +7,16 @@ and the panel drawn from those events, so nothing can be acknowledged or shown b
 from __future__ import annotations
 
 import logging
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 from companion.daemon.recorder import RecordingFile
 from companion.daemon.seats import Claim, Seats
 from companion.model.preferences import Preferences
-from companion.referee.events import Event, Foul
+from companion.referee.events import Event
 from companion.referee.inputs import Input
 from companion.referee.match import Match
+from companion.store.foul_count import FoulCount
 from companion.store.games import Progress, StoredGame
 from companion.store.store import Store
 
@@ -44,7 +44,7 @@ class MatchOnDisk:
         self._date = date
         self._began = t - game.played_ms
         self._stored_entries = len(match.journal.entries)
-        self._fouls = Counter(game.fouls)
+        self._fouls = FoulCount(game.fouls)
 
     @property
     def id(self) -> str:
@@ -103,7 +103,7 @@ class MatchOnDisk:
             self._save(replace(self.game, progress=unless_finished))
 
     def _committed(self, t: int, events: list[Event]) -> list[Event]:
-        self._fouls.update(event.rule for event in events if isinstance(event, Foul))
+        self._fouls.add(events)
         journal = self.match.journal
         if len(journal.entries) > self._stored_entries:
             self._save(
@@ -121,6 +121,6 @@ class MatchOnDisk:
         return events
 
     def _save(self, game: StoredGame) -> None:
-        self.game = replace(game, fouls=dict(self._fouls))
+        self.game = replace(game, fouls=self._fouls.by_rule)
         self._store.save(self.game, self.match.journal.entries, self.seats.token_hashes)
         self._stored_entries = len(self.match.journal.entries)

@@ -19,6 +19,7 @@ from companion.sensing.senses import TRAVEL_MS
 HINT_MS = 3000
 FORGOTTEN_MS = 20_000
 """Play goes on round a piece that cannot be felt, so the panel stops asking for it."""
+YOUR_THROW = headline("YOUR THROW?")
 
 
 class Hints:
@@ -39,7 +40,7 @@ class Hints:
     def _hint(self, beam: Beam, shown: History) -> Notice | None:
         if shown.reading.remark:
             return Notice(Tone.HINT, *shown.reading.remark, player=shown.moment.state.turn)
-        hint = _half_done(beam, shown) or _missing(beam, shown)
+        hint = _throw_to_come(shown) or _half_done(beam, shown) or _missing(beam, shown)
         if hint is None:
             return self._turn_over(beam, shown)
         is_travelling = any(shown.pieces[place] == (LINK,) for place in shown.missing)
@@ -55,6 +56,14 @@ class Hints:
                 self._upside_down.add(piece)
                 return hint
         return None
+
+
+def _throw_to_come(history: History) -> Notice | None:
+    player = history.moment.state.turn
+    if not history.is_ahead_of_its_throw or history.reading.verdict is Verdict.FOUL or history.missing:
+        return None
+    text = sentence("{player}, what did you throw?", player=name(player))
+    return Notice(Tone.HINT, YOUR_THROW, text, player=player)
 
 
 def _half_done(beam: Beam, history: History) -> Notice | None:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
 from companion.model.rules import IllegalAction
+from companion.referee import prices
 from companion.referee.evidence import Evidence
-from companion.referee.explainer import Explainer, Reading, Told
+from companion.referee.explainer import Explainer, Reading, Told, Verdict
 from companion.referee.inputs import Press, Throw
 from companion.referee.journal import Change, Played, Positioned, S
 from companion.referee.pieces import Pieces
@@ -20,6 +21,9 @@ Signal = Throw | Press
 
 MOST_MOMENTS = 150
 MOST_READINGS = 100
+LATE_MEMORY = 3
+"""It takes so many throws in good time to make up for one that came after its move."""
+MOST_LATENESS = 30
 
 
 class Moment(Generic[S]):
@@ -61,6 +65,15 @@ class Moment(Generic[S]):
                 self._readings.clear()
             reading = self._readings[key] = self._moments.explainer.read(self.state, pieces, earlier)
         return reading
+
+    def read_ahead(self, pieces: Pieces, earlier: tuple[str, ...] = ()) -> Reading:
+        """The same, but a move that a throw could still allow is only unfinished."""
+        reading = self.read(pieces, earlier)
+        if reading.verdict is not Verdict.FOUL:
+            return reading
+        after = (thrown.read(pieces) for action in THROWS if (thrown := self.play(action)))
+        price = min((each.price for each in after if each.verdict is not Verdict.FOUL), default=None)
+        return reading if price is None else Reading(Verdict.UNFINISHED, price + prices.HABITUALLY_UNTHROWN)
 
     def forget(self) -> None:
         self._next.clear()
@@ -139,6 +152,8 @@ class History(NamedTuple):
     """How many turns in a row have closed without one."""
     guessed_at: int = -1
     """When it last supposed a landing that was not felt."""
+    lateness: int = 0
+    """Rises with each throw that comes after its move, and falls with each that comes before."""
 
     @classmethod
     def at(cls, moment: Moment[Any], pieces: Pieces, last: Told[Any] | None, evidence: Evidence, now: int) -> History:
@@ -157,6 +172,20 @@ class History(NamedTuple):
     def is_guess(self) -> bool:
         """Whether the open turn ends in a landing that has still not been felt."""
         return self.guessed_at > self.moved_at and bool(self.missing)
+
+    @property
+    def throws_late(self) -> bool:
+        """Whether the party has lately moved first, as those do who roll their own die and then report it."""
+        return self.lateness > 0
+
+    @property
+    def is_ahead_of_its_throw(self) -> bool:
+        """Whether such a party has moved, and a throw is to follow."""
+        return self.throws_late and self.pieces != self.moment.pieces and self.moment.play(THROWS[0]) is not None
+
+    def with_a_throw(self, *, late: bool) -> History:
+        lateness = min(self.lateness + LATE_MEMORY, MOST_LATENESS) if late else max(0, self.lateness - 1)
+        return self if lateness == self.lateness else self._replace(lateness=lateness)
 
     @property
     def key(self) -> object:
@@ -187,4 +216,5 @@ class History(NamedTuple):
 
     def read(self, price: float = 0.0, earlier: tuple[str, ...] = ()) -> History:
         """With its pieces read afresh, and that price paid."""
-        return self._replace(reading=self.moment.read(self.pieces, earlier), cost=self.cost + price)
+        read = self.moment.read_ahead if self.throws_late else self.moment.read
+        return self._replace(reading=read(self.pieces, earlier), cost=self.cost + price)

@@ -44,11 +44,11 @@ class Landing:
         touch, carrying = self.touch, self.carrying
         yield from [carrying.unexplained(history, touch, self.later) for history in histories]
         is_nudge = not touch.fills and self.evidence.landing(touch, False) >= 0
-        # Whatever follows a closed move without a throw is a foul at first.
-        unthrown = prices.FOUL * self.turns.explainer.awaits_throws
         for history in histories:
             yield self._arrivals(history, partial(self._in_the_same_turn, history))
             if touch.by_hand and (history.missing or not is_nudge):
+                # Whatever follows a closed move without a throw is a foul at first, unless that is the party's way.
+                unthrown = prices.FOUL * (self.turns.explainer.awaits_throws and not history.throws_late)
                 floor = self.paid(history) + history.reading.price + carrying.least(history, touch) + unthrown
                 yield Branch(floor, self._next_turns(history, unthrown))
 

@@ -112,6 +112,10 @@ LOST_THROW = 5.5
 """The throw never arrived, and is worked out from the move. Until play goes on, that is an `out-of-turn` foul."""
 LATE_THROW = 4.0
 """It came after its move, and is less than the foul that the move has been until then."""
+HABITUALLY_UNTHROWN = 0.5
+"""In a party that reports its throws after the move, for a move that some throw would allow. It is no foul there."""
+ANOTHERS_THROW = 2.0
+"""In that party, more if the throw that follows such a move is not its own. A miscount is likelier."""
 SPARE_THROW = 6.0
 """Nobody played it. It is dearer than FOUL, so that of two throws the first counts until the second is played."""
 SPARE_OK = 4.5

@@ -43,6 +43,11 @@ class Turns:
         yield self._ignoring(history, signal, since_last, evidence)
         if history.moment.state.turn is None or (since_last < RATTLE_MS and not self._uses_die):
             return
+        if history.is_ahead_of_its_throw:
+            yield from self._thrown_late(history, signal, room)
+            dearer = history._replace(cost=history.cost + prices.ANOTHERS_THROW)
+            yield from self.counted(dearer, signal, room - prices.ANOTHERS_THROW, evidence)
+            return
         yield from self.counted(history, signal, room, evidence)
         has_no_throw = history.reading.verdict is Verdict.FOUL or history.reading.actions[:1] in [(t,) for t in THROWS]
         if self._uses_die and has_no_throw:
@@ -51,7 +56,12 @@ class Turns:
                 if late.reading.verdict is Verdict.LEGAL or (
                     is_under_way and late.reading.verdict is Verdict.UNFINISHED
                 ):
-                    yield late._replace(cost=late.cost + prices.LATE_THROW, moved_at=history.moved_at)
+                    late = late._replace(cost=late.cost + prices.LATE_THROW, moved_at=history.moved_at)
+                    yield late.with_a_throw(late=self.explainer.awaits_throws)
+
+    def _thrown_late(self, history: History, signal: Signal, room: float) -> Iterator[History]:
+        for late in self._thrown(history, signal, room + history.reading.price):
+            yield late._replace(moved_at=history.moved_at).with_a_throw(late=True)
 
     def counted(self, history: History, signal: Signal, room: float, evidence: Evidence) -> Iterator[History]:
         """The signal closes the open turn."""
@@ -59,7 +69,7 @@ class Turns:
             closed = self._writing_off(closed, signal.t, evidence)
             left = room - (closed.cost - history.cost - history.reading.price)
             if self._uses_die and closed.moment.state.turn is not None:
-                yield from self._thrown(closed, signal, left)
+                yield from self._thrown(closed.with_a_throw(late=False), signal, left)
                 continue
             ending = self.explainer.ending(history.moment.state, closed.moment.state)
             if ending is None:
@@ -125,6 +135,8 @@ class Turns:
         )
         if has_gone_on or (refusals >= MOST_REFUSALS and reading.verdict is not Verdict.LEGAL and not may_fidget):
             price = prices.REFUSED_IN_VAIN
+        elif history.is_ahead_of_its_throw:
+            price = prices.SPARE_THROW
         elif reading.verdict is Verdict.FOUL or (reading.verdict is Verdict.UNFINISHED and history.is_pressed):
             price = prices.REFUSED
         elif reading.verdict is Verdict.UNFINISHED:

@@ -8,10 +8,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from companion.model.board import Board, Role
-from companion.model.messages import Message, line, name, page
+from companion.model.messages import Message, line, name, page, sentence
 from companion.referee.view import Notice, Step, Tone, View
 from companion.screens.scenes import Announcement
 from companion.shell.panel_match import PanelMatch
+from companion.shell.table import Table
 from companion.words import Words
 
 Phrases = tuple[Message, ...]
@@ -44,8 +45,9 @@ class Commentary:
         self._opening: tuple[str, Message] | None = None
         """The player whose turn was last called, and what they had to do first."""
 
-    def follow(self, panel_match: PanelMatch | None, announcement: Announcement | None, mute: bool) -> None:
-        if panel_match is None or mute or panel_match.view.paused:
+    def follow(self, table: Table, announcement: Announcement | None) -> None:
+        panel_match = table.panel_match
+        if panel_match is None or table.mute or panel_match.view.paused:
             self.speech = self._view = self._topic = self._opening = None
             return
         view = panel_match.view
@@ -54,6 +56,9 @@ class Commentary:
         before, self._view, self._announcement = self._view, view, announcement
         if panel_match.is_over:
             self._say("over", *(page("{player} won", player=name(winner)) for winner in view.places[:1]))
+        elif view.turn and table.is_owed_a_throw and view.turn not in panel_match.computers:
+            self._opening = None
+            self._say((view.turn, "late throw"), sentence("{player}, what did you throw?", player=name(view.turn)))
         elif view.notice and view.notice.tone is not Tone.HINT:
             self._opening = None
             self._tell_notice(panel_match, view.notice, before.notice if before else None)

@@ -293,7 +293,7 @@ class Shell:
             top = table.stack.top
             top.tick()
         self._sound_events()
-        self._commentary.follow(table.panel_match, self.announcement(), table.mute)
+        self._commentary.follow(table, self.announcement())
 
     def _note_faults(self) -> None:
         table = self._table

@@ -10,6 +10,7 @@ from companion.games.game import Game
 from companion.model.board import Board, Piece
 from companion.model.rules import Json, OptionValue
 from companion.referee.events import Event
+from companion.referee.hints import YOUR_THROW
 from companion.screens.tunes import Tune
 from companion.shell.calling import Call
 from companion.shell.faults import Fault, FaultKind
@@ -79,9 +80,12 @@ class Table:
 
     @property
     def is_owed_a_throw(self) -> bool:
-        """Whether a player has moved before entering their throw. That is a foul only until they enter it."""
+        """Whether a player has moved before entering their throw, which is a foul or a hint until they do."""
         view = self.panel_match.view if self.panel_match and self.enters_throws else None
-        return bool(view and view.notice and (view.notice.rule, view.notice.player) == ("out-of-turn", view.turn))
+        if view is None or view.notice is None:
+            return False
+        notice = view.notice
+        return notice.headline == YOUR_THROW or (notice.rule, notice.player) == ("out-of-turn", view.turn)
 
     @property
     def is_lenient(self) -> bool:

@@ -178,11 +178,14 @@ LAPSES = replace(
 
 PHONES = replace(ROUGH, name="phones", bumps=0.008, phones=0.02, under_phone=0.8, masks=0.5)
 OWN_DIE = replace(ROUGH, name="owndie", own_die=True)
+LATE_THROWS = replace(ROUGH, name="latethrows", late_throw=0.9)
+"""They roll their own die, move, and only then report the throw."""
 FAST = replace(ROUGH, name="fast", pace=0.55)
 SLOW = replace(ROUGH, name="slow", pace=1.8)
 
 DEMO = replace(TIDY, name="demo", scatter=0.05, tap=0.3, second_thoughts=0, slips=0.003, early_slips=3, by_heart=0)
 
 MANNERS = {
-    manner.name: manner for manner in (CLEAN, TIDY, ROUGH, WILD, CAFE, LAPSES, PHONES, OWN_DIE, FAST, SLOW, DEMO)
+    manner.name: manner
+    for manner in (CLEAN, TIDY, ROUGH, WILD, CAFE, LAPSES, PHONES, OWN_DIE, LATE_THROWS, FAST, SLOW, DEMO)
 }

@@ -7,7 +7,6 @@ only added, or made longer.
 from __future__ import annotations
 
 import logging
-from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,8 +15,8 @@ from pathlib import Path
 from companion.config.disk import Disk
 from companion.config.files import read_versioned, write_versioned
 from companion.model.errors import UserError
-from companion.referee.events import Foul
 from companion.referee.journal import Entry
+from companion.store.foul_count import FoulCount
 from companion.store.games import Progress, StoredGame
 from companion.store.recording import open_recording
 from companion.store.recording_folder import RecordingFolder
@@ -120,7 +119,7 @@ class Recovery:
 def _replay(game_id: str, paths: list[Path]) -> Generator[None, None, tuple[StoredGame, list[Entry]] | None]:
     """Each match's recording begins with the journal so far. The earlier ones add their fouls and their time."""
     found, played_ms = None, 0
-    fouls: Counter[str] = Counter()
+    fouls = FoulCount()
     for path in paths:
         try:
             recording, dated = open_recording(path), int(path.stat().st_mtime)
@@ -134,7 +133,7 @@ def _replay(game_id: str, paths: list[Path]) -> Generator[None, None, tuple[Stor
         try:
             for count, given in enumerate(recording.inputs()):
                 first, last = given.t if first is None else first, given.t
-                fouls.update(event.rule for event in match.handle(given) if isinstance(event, Foul))
+                fouls.add(match.handle(given))
                 if count % INPUTS_IN_A_STEP == 0:
                     yield
         except UserError as error:
@@ -145,6 +144,6 @@ def _replay(game_id: str, paths: list[Path]) -> Generator[None, None, tuple[Stor
         journal, state = match.journal, match.journal.state
         unfinished = Progress.OPEN if recording.cut_short else Progress.SHELVED
         progress = unfinished if state.turn else Progress.FINISHED
-        summary = (progress, len(journal.changes), played_ms, dict(fouls), tuple(state.places), dated)
+        summary = (progress, len(journal.changes), played_ms, fouls.by_rule, tuple(state.places), dated)
         found = StoredGame(game_id, match.setup, *summary), journal.entries
     return found

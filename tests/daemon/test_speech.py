@@ -4,6 +4,7 @@ from companion.daemon.voice import Voice
 from companion.model.controls import Button
 from companion.model.preferences import Preferences
 from companion.simulation.browser.host import BrowserTable
+from companion.store.store import stored_games
 
 
 class Listener:
@@ -114,3 +115,31 @@ def test_the_computers_cards_are_told_as_steps_on_the_river(canoe_room, monkeypa
     room.table.run_until(host.advance, 45_000)
     assert {"Red to play.", "Move for Red. 1 forward."} <= set(listener.heard)
     assert not any("your turn" in text for text in listener.heard)
+
+
+def press(room, *buttons):
+    for button in buttons:
+        room.press(button)
+    room.wait(3000)
+
+
+def test_a_player_who_moves_before_entering_the_throw_is_asked_for_it_and_no_foul_is_counted(room):
+    listener = Listener(room)
+    room.start_with_red_out()
+    room.press("back")
+    room.choose("Die", "Ours: use buttons")
+    # Moving straight on after a six looks like a miscount, until the second throw is entered.
+    room.move("red.1", "t2")
+    room.wait(5000)
+    press(room, "ok", "up", "up", "ok")
+    press(room, "ok", "up", "ok")
+    listener.news()
+    room.move("red.1", "t5")
+    room.wait(5000)
+    assert listener.news() == ["Red, what did you throw?"]
+    press(room, "up", "up", "up", "ok")
+    assert listener.news() == ["Blue, your turn."]
+    assert room.actions[-4:] == ["throw 2", "move t0 t2", "throw 1", "throw 3"]
+    assert room.fouls == ["wrong-count"]
+    with stored_games(room.folder) as games:
+        assert games.recent(1)[0].fouls == {}

@@ -110,6 +110,48 @@ def test_a_throw_that_comes_after_its_move_counts_for_it(table):
     assert record(table)[1:] == ["move t4 t7", "throw 2", "move t17 t19", "throw 1"]
 
 
+def move_first_twice(table):
+    table.move("t4", "t7")
+    table.throw(3)
+    table.move("t17", "t19")
+    table.throw(2)
+    table.wait(2000)
+    assert table.fouls == ["out-of-turn"]
+
+
+def test_a_party_that_keeps_moving_first_is_no_longer_called_for_it(table):
+    move_first_twice(table)
+    for source, target, throw in ("t7", "t11", 4), ("t19", "t20", 1), ("t11", "t17", 6), ("t17", "t18", 1):
+        table.move(source, target)
+        table.throw(throw)
+    table.wait(2000)
+    assert record(table)[4:] == [
+        "throw 4",
+        "move t7 t11",
+        "throw 1",
+        "move t19 t20",
+        "throw 6",
+        "move t11 t17",
+        "throw 1",
+    ]
+    assert len(table.fouls) == 1
+
+
+def test_such_a_party_is_asked_for_a_throw_that_it_forgets(table):
+    move_first_twice(table)
+    table.move("t7", "t11")
+    table.wait(4000)
+    assert (str(table.view.notice.sentence), len(table.fouls)) == ("Red, what did you throw?", 1)
+
+
+def test_such_a_party_still_hears_of_a_miscount(table):
+    move_first_twice(table)
+    table.move("t7", "t11")
+    table.throw(3)
+    table.wait(4000)
+    assert (table.fouls[1:], table.view.notice.step.target) == (["wrong-count"], "t10")
+
+
 @pytest.mark.parametrize(("target", "counts"), [("t7", "throw 3"), ("t9", "throw 5")])
 def test_of_two_throws_the_one_that_is_played_counts(table, target, counts):
     table.throw(3)
