@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import secrets
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -20,6 +21,8 @@ from companion.daemon.addresses import network_addresses
 SERVICE = "_board-companion._tcp.local."
 LOOPBACK = "127.0.0.1"
 LISTEN_SECONDS = 2.0
+MORE_SECONDS_IN_SILENCE = 5.0
+"""The question is asked at once, and again after 1 and 5 s. Wi-Fi loses some, and a busy Pi answers late."""
 ADDRESS_CHECK_SECONDS = 5
 MOST_FOUND = 16
 _RESOLVE_MS = 300
@@ -53,10 +56,12 @@ def own_addresses(real: bool) -> list[str]:
 def find_counters(addresses: Sequence[str]) -> list[FoundCounter]:
     """Asks on the interfaces that have these addresses. It blocks for a few seconds, so call it on a thread."""
     names: dict[str, None] = {}
+    heard = threading.Event()
 
     def note(name: str, **_: object) -> None:
         if len(names) < MOST_FOUND:
             names[name] = None
+        heard.set()
 
     if not addresses:
         return []
@@ -65,6 +70,7 @@ def find_counters(addresses: Sequence[str]) -> list[FoundCounter]:
             # An answer by unicast might go to another program that shares the port, such as Avahi.
             with zeroconf.ServiceBrowser(mdns, SERVICE, [note], question_type=zeroconf.DNSQuestionType.QM):
                 time.sleep(LISTEN_SECONDS)
+                heard.wait(MORE_SECONDS_IN_SILENCE)
             found = [_resolved(mdns, name, LOOPBACK in addresses) for name in list(names)]
     except (OSError, RuntimeError, zeroconf.Error) as error:
         log.debug("mDNS cannot be used (%s).", error)

@@ -34,4 +34,5 @@ def brisk(monkeypatch):
     monkeypatch.setattr(broker_connection, "LONGEST_RETRY_SECONDS", 0.1)
     monkeypatch.setattr(paired_link, "SEARCH_EVERY_SECONDS", 0)
     monkeypatch.setattr(discovery, "LISTEN_SECONDS", 0.4)
+    monkeypatch.setattr(discovery, "MORE_SECONDS_IN_SILENCE", 0)
     monkeypatch.setattr(counter_link, "LOOK_SECONDS", 0.02)

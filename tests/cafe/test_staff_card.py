@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import secrets
 import subprocess
 import sys
 from contextlib import asynccontextmanager, closing
@@ -11,7 +12,7 @@ import pytest
 
 from companion.appliance.counter_link import CounterLink
 from companion.appliance.services import Services
-from companion.cafe import counter_folder, identity, service
+from companion.cafe import counter_folder, discovery, identity, service
 from companion.cafe.counter_folder import STATUS, WANTED, Status, read_note, write_note
 from companion.cafe.credentials import FILE_NAME, fingerprint, read_credentials, write_credentials
 from companion.config import Config
@@ -87,6 +88,18 @@ async def test_a_table_finds_pairs_follows_a_move_and_learns_of_its_removal(room
         assert (await staff.post(f"{CARD}/unpair")).json["role"] == "alone"
     assert read_credentials(config.data_folder) is None
     assert paired.password not in caplog.text + json.dumps([card, every_key(config.settings)])
+
+
+@story
+async def test_a_search_that_has_heard_nobody_waits_for_a_slow_counter(monkeypatch):
+    # Under a name of its own, so that no other test's counter answers first.
+    monkeypatch.setattr(discovery, "SERVICE", f"_{secrets.token_hex(4)}._tcp.local.")
+    monkeypatch.setattr(discovery, "LISTEN_SECONDS", 0)
+    monkeypatch.setattr(discovery, "MORE_SECONDS_IN_SILENCE", PATIENCE_SECONDS)
+    bar = discovery.Announcement("f" * 64, "Bar", 8883, 8080)
+    search = asyncio.create_task(asyncio.to_thread(discovery.find_counters, [discovery.LOOPBACK]))
+    async with running(discovery.Announcer(bar, 8091, lambda: [discovery.LOOPBACK]).run()):
+        assert [found.announcement for found in await search] == [bar]
 
 
 @story
