@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: play demo test lint bench image image-test release boards test-boards words lock tools clean
+.PHONY: play demo test lint bench bench-briefly image image-test release boards test-boards words lock tools clean
 
 # The virtual table in a browser.
 play: $(VENV)/.installed
@@ -23,11 +23,14 @@ lint: tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Every figure in docs/figures.md. It takes about half an hour, and wants an idle machine.
-bench: $(VENV)/.installed-bench
-	for run in "referee -n 8 --seed 61000" referee_stress computer rules scan startup watchers kills sync_order "day --idle-scan-ms 500" cafe; do \
-		echo "== $$run"; $(BIN)/python -m benchmarks.$$run || exit 1; \
-	done
+# The figures in docs/figures.md, but for the card's. It takes about an hour, and wants an idle machine.
+bench: RUNS = "referee -n 8 --seed 61000" "referee -n 24 --seed 70000 --game ludo --manner lapses" referee_stress computer \
+	rules scan startup watchers kills "sync_order --throws 30" "day --idle-scan-ms 500" cafe
+# Shows that the benchmarks which no test calls still run. Its figures mean nothing.
+bench-briefly: RUNS = "referee_stress --boards 1 --hours 1" "rules -n 1" scan "watchers --watchers 2 --seconds 15" \
+	"kills --kills 10" "day --hours 0.1 --idle-scan-ms 500"
+bench bench-briefly: $(VENV)/.installed-bench
+	for run in $(RUNS); do echo "== $$run"; $(BIN)/python -m benchmarks.$$run || exit 1; done
 
 # A card image in dist/, from 64-bit Raspberry Pi OS Lite: make image BASE=FILE.img.xz COUNTRY=DE TIME_ZONE=Europe/Berlin
 image:

@@ -24,7 +24,7 @@ from companion.games import GAMES
 from companion.model.controls import Button
 from companion.referee.events import Event, Final
 from companion.referee.journal import Played
-from companion.simulation.electronics.die import VirtualDie
+from companion.simulation.electronics.die import PIPS, VirtualDie
 from companion.simulation.manner import CLEAN
 from companion.simulation.virtual_table import VirtualTable
 from companion.store.store import stored_games
@@ -40,7 +40,7 @@ class FarDie:
 
     def __init__(self, pipe: Connection, ports: list[str]) -> None:
         self.ports = lambda: ports
-        self.busy, self.face = False, None
+        self.busy, self.face, self.pips = False, None, (False,) * PIPS
         self._pipe = pipe
         self._pressed = False
 
@@ -50,7 +50,7 @@ class FarDie:
     def advance(self, now: int) -> None:
         self._pipe.send(("scan", self._pressed))
         self._pressed = False
-        self.busy, self.face = self._pipe.recv()
+        self.busy, self.face, self.pips = self._pipe.recv()
 
 
 def live(folder: Path, pipe: Connection, ports: list[str], seed: int, *, play: bool) -> None:
@@ -139,7 +139,7 @@ class Witness:
                 continue
             self._scan(pressed=what)
             try:
-                pipe.send((self.die.busy, self.die.face))
+                pipe.send((self.die.busy, self.die.face, self.die.pips))
             except OSError:
                 return
 
