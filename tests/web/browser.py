@@ -1,5 +1,6 @@
 """Chromium at the table. The table's time passes a step for each look at the page, so load cannot hurry it."""
 
+import asyncio
 import time
 from contextlib import asynccontextmanager
 
@@ -9,10 +10,21 @@ from tests.stories import CHROMIUM_FLAGS, PATIENCE_SECONDS
 DESKTOP = {"viewport": {"width": 1366, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 STEP_MS = 150
+FASTEST_PACE = 25
+"""Table time over real time. Pages poll in real time, so at a fast machine's own pace a notice could pass unseen."""
 GIBBERISH_WATCH = r"""new MutationObserver(() => {
     const found = document.body?.textContent.match(/undefined|NaN|\[object/);
     if (found) reportError(`The page says ${found}`);
 }).observe(document, { childList: true, subtree: true })"""
+
+
+async def run_until(room, look, is_right, selector):
+    deadline, next_step = time.monotonic() + PATIENCE_SECONDS, time.monotonic()
+    while not is_right(seen := await look()):
+        assert time.monotonic() < deadline, f"{selector} still shows {seen}"
+        await asyncio.sleep(next_step - time.monotonic())
+        next_step = time.monotonic() + STEP_MS / 1000 / FASTEST_PACE
+        room.wait(STEP_MS)
 
 
 @asynccontextmanager
@@ -55,11 +67,8 @@ class Tab:
 
     async def _watch(self, script, selector, is_right):
         """Lets the table run until `is_right` likes what `script` makes of the selector's visible elements."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
         look = f"selector => [...document.querySelectorAll(selector)].filter(e => e.checkVisibility()).map({script})"
-        while not is_right(seen := await self.page.evaluate(look, selector)):
-            assert time.monotonic() < deadline, f"{selector} still shows {seen}"
-            self.room.wait(STEP_MS)
+        await run_until(self.room, lambda: self.page.evaluate(look, selector), is_right, selector)
 
     async def sees(self, text, within="#banner"):
         await self._watch("e => e.textContent", within, lambda texts: any(text in each for each in texts))

@@ -1,7 +1,6 @@
 """The main pages in Firefox. Playwright can drive only a Firefox of its own, so this goes through Selenium."""
 
 import asyncio
-import time
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
@@ -11,8 +10,8 @@ from tests.cafe.bar import RESULT, STATE, letter
 from tests.cafe.conftest import counter
 from tests.daemon.room import PIN, Room
 from tests.programs import need_module, need_program
-from tests.stories import PATIENCE_SECONDS, story
-from tests.web.browser import STEP_MS
+from tests.stories import story
+from tests.web.browser import run_until
 from tests.web.races import deal, hand_of
 from tests.web.site import real_site, virtual_site
 
@@ -74,10 +73,7 @@ class Window:
         return await asyncio.to_thread(self.driver.execute_script, script, *arguments)
 
     async def until(self, is_right, selector="#banner"):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not is_right(seen := await self.run(SHOWN, selector)):
-            assert time.monotonic() < deadline, f"{selector} still shows {seen}"
-            self.room.wait(STEP_MS)
+        await run_until(self.room, lambda: self.run(SHOWN, selector), is_right, selector)
 
     async def sees(self, text, within="#banner"):
         await self.until(lambda texts: any(text in each for each in texts), within)

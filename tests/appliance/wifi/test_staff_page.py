@@ -28,8 +28,7 @@ def room(tmp_path):
 
 @asynccontextmanager
 async def site_with_wifi(room):
-    """The radio's time runs faster than the table's, so that few scans are needed."""
-    services, surroundings = Services(room.api), simulated_wifi(lambda: 20 * room.table.now)
+    services, surroundings = Services(room.api), simulated_wifi(lambda: room.table.now)
     surroundings.bus.routers.append(Router(ODD_NAME, address="192.168.7.7"))
     services.wifi.use(surroundings)
     server = VirtualServer(room.table, USUAL_LIMITS, services)
