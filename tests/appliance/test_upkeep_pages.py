@@ -97,6 +97,31 @@ async def test_a_game_is_stopped_for_a_restore_only_after_a_warning(room, backup
 
 
 @story
+async def test_two_wrong_restores_are_undone_with_no_shell(tmp_path):
+    def backup_of(name):
+        card = Card(tmp_path / name, f'name = "{name}"\n[mqtt]\nhost = "bar"\ntls = true\nca_file = "bar.pem"')
+        (card.folder / "bar.pem").write_text(f"{name}'s certificate")
+        return card.with_games(f"{name}1").back_up()
+
+    table = Card(tmp_path / "table").restore(backup_of("window")).with_games("since")
+    before = table.games, table.settings
+    table.restore(backup_of("door")).restore(backup_of("garden"))
+    with closing(Room(table.data)) as room:
+        async with real_site(room) as site:
+            staff = await site.staff()
+            first, _ = (await staff.get("/api/staff/backup")).json["aside"]
+            for other in str(tmp_path / "door/data"), f"{first}/..", "":
+                assert (await staff.post("/api/staff/backup", aside=other)).status == 404
+            assert (await staff.post("/api/staff/backup", aside=first)).json["games"] == 2
+            file = await staff.get("/api/staff/backup/file")
+    assert '"window-before-restore-1-' in file.headers["Content-Disposition"]
+    (tmp_path / "undo").write_bytes(file.body)
+    table.restore(tmp_path / "undo")
+    assert (table.games, table.settings) == before
+    assert table.config.settings.mqtt.ca_file.read_text() == "window's certificate"
+
+
+@story
 async def test_no_restore_while_an_update_is_under_way(room, backup, monkeypatch):
     async with real_site(room) as site:
         staff = await site.staff()
@@ -210,7 +235,9 @@ async def test_a_running_virtual_table_is_restored_in_a_browser(tmp_path, backup
                 await page.click("#restore button:text('Sign in')")
                 await page.wait_for_function("() => !document.getElementById('restore')")
                 await sign_in()
-                await page.wait_for_selector("#backup-aside:has-text('before-restore-1')")
+                async with page.expect_download() as download:
+                    await page.click("#backup-aside li:has-text('before-restore-1') button")
+                assert "before-restore-1" in (await download.value).suggested_filename
                 async with page.expect_download() as download:
                     await page.click("#make-backup")
                 await (await download.value).save_as(tmp_path / "again")

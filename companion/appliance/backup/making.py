@@ -87,7 +87,7 @@ def _write(location: Location, file: BinaryIO, scratch: Path, room: int | None) 
     with archive.writing(file, {"program": __version__, "table": name, "made": made}) as writer:
         writer.add_bytes(archive.SETTINGS, json.dumps(location.file, indent=1).encode())
         try:
-            if authority := read_authority(keys):
+            if authority := read_authority(keys, location.data_folder):
                 writer.add_bytes(archive.AUTHORITY, authority)
         except UserError:
             warnings.append(_NO_AUTHORITY)

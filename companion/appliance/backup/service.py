@@ -53,7 +53,7 @@ class Backups:
         self._api = api
         self._folder = api.config.data_folder
         self._busy = asyncio.Lock()
-        self._made: _Held[Contents] | None = None
+        self._made: _Held[str] | None = None
         self._uploaded: _Held[Location] | None = None
         self._restart: Restart | None = None
         self._decided = asyncio.Event()
@@ -98,17 +98,19 @@ class Backups:
                 raise
 
     @property
-    def latest(self) -> tuple[Path, Contents] | None:
+    def latest(self) -> tuple[Path, str] | None:
+        """The file, and a title to name it by."""
         return (self._made.work.path / _FILE, self._made.result) if self._made else None
 
-    async def make(self) -> Contents:
-        """Raises UserError."""
+    async def make(self, aside: Path | None = None) -> Contents:
+        """Of the table's data, or of what a restore has set `aside`. Raises UserError."""
         async with self._working() as work:
             earlier, self._made = self._made, None
             if earlier:
                 await asyncio.to_thread(earlier.work.close)
-            contents = await run_job(_make, self._api.config.path, self._folder, work.path)
-        self._made = _Held(work, contents, self._api.now + KEPT_MS)
+            contents = await run_job(_make, self._api.config.path, aside or self._folder, work.path)
+        title = f"{contents.table} {aside.name}" if aside else contents.table
+        self._made = _Held(work, title, self._api.now + KEPT_MS)
         return contents
 
     async def take_upload(self, receive: Callable[[Path], Awaitable[None]]) -> tuple[str, Contents]:

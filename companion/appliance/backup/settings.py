@@ -22,6 +22,7 @@ from companion.model.errors import UserError
 from companion.textfile import read_start
 
 _MOST_AUTHORITY_BYTES = 2**20
+_RESTORED_AUTHORITY = f"restored-{AUTHORITY}"
 
 
 def _is_of_the_computer(section: str, key: str) -> bool:
@@ -45,10 +46,13 @@ def given_keys(saved: Saved, file: Raw) -> Raw:
     return merged(file, changed)
 
 
-def read_authority(keys: Raw) -> bytes | None:
+def read_authority(keys: Raw, data_folder: Path) -> bytes | None:
     """The certificate that [mqtt] ca_file names. Raises UserError."""
-    name = keys.get("mqtt", {}).get("ca_file")
-    return read_start(Path(name), _MOST_AUTHORITY_BYTES) if name else None
+    if not (name := keys.get("mqtt", {}).get("ca_file")):
+        return None
+    # One that came from a backup moves with the data, when a later restore sets that aside.
+    path = data_folder / _RESTORED_AUTHORITY if Path(name).name == _RESTORED_AUTHORITY else Path(name)
+    return read_start(path if path.exists() else Path(name), _MOST_AUTHORITY_BYTES)
 
 
 def carry_over(unpacked: Path, old_file: Raw, authority: bytes | None, target: Location) -> Saved:
@@ -84,8 +88,7 @@ def _wanted(given: Raw, old_file: Raw, new_file: Raw) -> Raw:
 
 def _place_authority(authority: bytes, unpacked: Path, target: Location) -> str:
     with suppress(UserError):
-        if read_authority(target.file) == authority:
+        if read_authority(target.file, target.data_folder) == authority:
             return str(target.file["mqtt"]["ca_file"])
-    name = f"restored-{AUTHORITY}"
-    write_atomically(unpacked / name, authority)
-    return str(target.data_folder.absolute() / name)
+    write_atomically(unpacked / _RESTORED_AUTHORITY, authority)
+    return str(target.data_folder.absolute() / _RESTORED_AUTHORITY)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from functools import partial
 from http import HTTPStatus
+from pathlib import Path
 
 from aiohttp import web
 
@@ -43,8 +44,10 @@ PHRASES: dict[str, Message] = {
     "restore_slow": page("The table has not come back at this address yet. Its panel shows its address and network."),
     "restore_done": page("The backup is restored."),
     "restore_aside": page("Earlier data is kept on the table, in:"),
+    "aside_help": page("To undo a restore, download the data that it replaced, and restore that file."),
 }
 
+_NOT_KEPT = page("That earlier data is not on the table. Reload the page.")
 _PLAYING = page("A game is being played. Restoring stops it, and sets it aside with the other games.")
 _BACKUPS_PIN = page("After the restore, the PIN is the one that was set when the backup was made.")
 _NO_PIN = page("The backup has no PIN. After the restore, go to the table and set one.")
@@ -64,14 +67,18 @@ def routes(api: TableApi, services: Services) -> list[web.RouteDef]:
         return web.json_response({"most_bytes": MOST_BYTES, "aside": list(map(str, aside))})
 
     async def make(request: web.Request) -> web.Response:
-        await body_of(request)
-        return web.json_response(described(request, await kept_open(request, backups.make())))
+        body, aside = await body_of(request), None
+        if "aside" in body:
+            aside = Path(field(body, "aside", str))
+            if aside not in await asyncio.to_thread(kept_aside, api.config.data_folder):
+                raise Refusal(HTTPStatus.NOT_FOUND, _NOT_KEPT)
+        return web.json_response(described(request, await kept_open(request, backups.make(aside))))
 
     async def download(request: web.Request) -> web.StreamResponse:
         if backups.latest is None:
             raise web.HTTPNotFound
-        path, contents = backups.latest
-        return await send_file(request, path, download_name(contents.table, BACKUP_SUFFIX))
+        path, title = backups.latest
+        return await send_file(request, path, download_name(title, BACKUP_SUFFIX))
 
     async def upload(request: web.Request) -> web.Response:
         taking = backups.take_upload(partial(receive_file, request, most_bytes=MOST_BYTES))

@@ -12,11 +12,11 @@ const SLOW_AFTER_ASKS = 45;
 const GLIMPSE_BYTES = 1024;
 
 const status = html("p", { id: "backup-status", class: "work-status", role: "status" });
-const aside = html("p", { id: "backup-aside", class: "note paths" });
+const aside = html("div", { id: "backup-aside" });
 const chooser = html("input", { id: "restore-file", type: "file", hidden: true, change: chosen });
 const buttons = [
   html("button", { id: "choose-backup", click: () => chooser.click() }, say.restore_choose),
-  html("button", { id: "make-backup", class: "primary", click: make }, say.backup_make),
+  html("button", { id: "make-backup", class: "primary", click: () => make() }, say.backup_make),
 ];
 // It lies outside the office, which is hidden when the restart ends the session.
 const dialog = html("dialog", { id: "restore", class: "card", "aria-labelledby": "restore-title" });
@@ -25,9 +25,9 @@ let mostBytes;
 const warning = (text) => text && html("p", { class: "refused" }, text);
 const title = (text) => html("h3", { id: "restore-title" }, text);
 
-function make() {
-  return whileBusy(buttons, status, say.backup_making, async () => {
-    const made = await post("/api/staff/backup");
+function make(which = {}) {
+  return whileBusy([...buttons, ...aside.querySelectorAll("button")], status, say.backup_making, async () => {
+    const made = await post("/api/staff/backup", which);
     const link = html("a", { href: "/api/staff/backup/file", download: true }, say.backup_again);
     fill(status, made.warnings.map((text) => `${text} `), link);
     link.click();
@@ -105,6 +105,11 @@ async function restarted(onSlow) {
   }
 }
 
+function asideRow(path) {
+  const download = html("button", { class: "quiet", click: () => make({ aside: path }) }, say.download);
+  return html("li", {}, html("span", { class: "paths" }, path.split("/").at(-1)), download);
+}
+
 /** Fills the card, each time that its tab is opened. */
 export async function open(card) {
   if (!card.hasChildNodes()) {
@@ -114,5 +119,5 @@ export async function open(card) {
   }
   const table = await get("/api/staff/backup");
   mostBytes = table.most_bytes;
-  fill(aside, table.aside.length > 0 && `${say.restore_aside} ${table.aside.join(", ")}`);
+  fill(aside, table.aside.length > 0 && [html("p", { class: "note" }, say.aside_help), html("ul", {}, table.aside.map(asideRow))]);
 }
