@@ -132,7 +132,7 @@ class Remote:
             case ["play", game] if game in GAMES:
                 table.script = table.play(game)
             case ["playing"]:
-                return table.api.status().playing
+                return table.api.status().playing is not None
             case ["scene"]:
                 return repr(table.scene)
             case ["panel"]:
