@@ -50,9 +50,9 @@ def read_authority(keys: Raw, data_folder: Path) -> bytes | None:
     """The certificate that [mqtt] ca_file names. Raises UserError."""
     if not (name := keys.get("mqtt", {}).get("ca_file")):
         return None
-    # One that came from a backup moves with the data, when a later restore sets that aside.
-    path = data_folder / _RESTORED_AUTHORITY if Path(name).name == _RESTORED_AUTHORITY else Path(name)
-    return read_start(path if path.exists() else Path(name), _MOST_AUTHORITY_BYTES)
+    # Data that a restore has set aside took its certificate along, but still names it in the folder above.
+    has_moved = Path(name).resolve() == data_folder.resolve().parent / _RESTORED_AUTHORITY
+    return read_start(data_folder / _RESTORED_AUTHORITY if has_moved else Path(name), _MOST_AUTHORITY_BYTES)
 
 
 def carry_over(unpacked: Path, old_file: Raw, authority: bytes | None, target: Location) -> Saved:

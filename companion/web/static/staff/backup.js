@@ -22,11 +22,12 @@ const buttons = [
 const dialog = html("dialog", { id: "restore", class: "card", "aria-labelledby": "restore-title" });
 let mostBytes;
 
+const allButtons = () => [...buttons, ...aside.querySelectorAll("button")];
 const warning = (text) => text && html("p", { class: "refused" }, text);
 const title = (text) => html("h3", { id: "restore-title" }, text);
 
 function make(which = {}) {
-  return whileBusy([...buttons, ...aside.querySelectorAll("button")], status, say.backup_making, async () => {
+  return whileBusy(allButtons(), status, say.backup_making, async () => {
     const made = await post("/api/staff/backup", which);
     const link = html("a", { href: "/api/staff/backup/file", download: true }, say.backup_again);
     fill(status, made.warnings.map((text) => `${text} `), link);
@@ -38,7 +39,7 @@ function chosen() {
   const [file] = chooser.files;
   chooser.value = ""; // Or choosing the same file again would do nothing.
   if (!file) return;
-  whileBusy(buttons, status, say.restore_checking, async () => {
+  whileBusy(allButtons(), status, say.restore_checking, async () => {
     if (file.size > mostBytes) throw new Refusal(0, say.backup_too_large);
     // A film chosen by mistake need not be sent whole to be refused.
     const isZip = (await file.slice(0, 2).text().catch(() => "")) === "PK";
@@ -119,5 +120,6 @@ export async function open(card) {
   }
   const table = await get("/api/staff/backup");
   mostBytes = table.most_bytes;
-  fill(aside, table.aside.length > 0 && [html("p", { class: "note" }, say.aside_help), html("ul", {}, table.aside.map(asideRow))]);
+  const earlier = [html("p", { class: "note" }, say.aside_help), html("ul", {}, table.aside.map(asideRow))];
+  fill(aside, table.aside.length > 0 && earlier);
 }
